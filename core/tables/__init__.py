@@ -1,0 +1,1 @@
+"""Users' tables: the one way in, and the one way out."""

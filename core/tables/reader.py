@@ -1,0 +1,173 @@
+"""The one reader of users' tables: delimited text and workbooks."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from python_calamine import CalamineError, CalamineWorkbook
+
+from core.arrays import Indices
+from core.errors import InputError, file_access
+from core.progress import Progress, Update, unreported
+from core.tables.numbers import decimal_mark, to_numbers
+from core.tables.table import Column, Table
+from core.text import decode
+from core.wording import quoted
+
+MOST_BYTES = 200_000_000
+MOST_ROWS = 2_000_000
+MOST_CELLS = 30_000_000
+
+_WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
+_TOP_ROWS = 100
+"""The header and the separator are told from this many rows."""
+
+type Row = Sequence[str]
+
+
+def read_table(
+    path: Path,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    progress: Progress = unreported,
+) -> Table:
+    with file_access(path, "opened"), path.open("rb") as file:
+        data = file.read(MOST_BYTES + 1)
+    if len(data) > MOST_BYTES:
+        raise InputError(f"{path.name} is larger than the limit of {MOST_BYTES // 10**6} MB.")
+    if path.suffix.lower() in _WORKBOOKS:
+        sheets, sheet, rows = _read_workbook(data, path.name, sheet)
+        return replace(tabulate(path.name, rows, "."), path=path, sheet=sheet, sheets=sheets)
+    text, encoding = decode(data, path.name, encoding)
+    table = tabulate(path.name, _split(text, path.name, progress))
+    return replace(table, path=path, encoding=encoding)
+
+
+def tabulate(name: str, rows: Iterable[Row], known_mark: str | None = None) -> Table:
+    """The table among `rows`, less any title, empty rows and repeats of the header."""
+    filled = _filled_rows(name, rows)
+    if len(filled) < 2:
+        raise InputError(f"{name} holds no table: it needs a row of headers and rows of data.")
+    header_index = _header_index([row for _, row in filled[:_TOP_ROWS]])
+    header = [cell.strip() for cell in filled[header_index][1]]
+    body = [(n, row) for n, row in filled[header_index + 1 :] if row != filled[header_index][1]]
+    if not body:
+        raise InputError(f"{name} has a row of headers but no rows of data.")
+    _refuse_too_large(name, len(body), len(body) * len(header))
+    _refuse_spilled_cells(name, header, body)
+    cells = pd.DataFrame([row for _, row in body], dtype=object).reindex(columns=range(len(header)))
+    distinct = [_distinct(cells[index]) for index in range(len(header))]
+    marks = [decimal_mark(texts) for texts, _ in distinct]
+    found = set(marks) - {None}
+    file_mark = known_mark or (found.pop() if len(found) == 1 else None)
+    columns = tuple(
+        Column(title or f"column {index}", texts, to_numbers(texts, mark or file_mark), codes)
+        for index, (title, (texts, codes), mark) in enumerate(
+            zip(header, distinct, marks, strict=True), start=1
+        )
+        if title or any(texts)
+    )
+    return Table(name, columns, np.array([number for number, _ in body]))
+
+
+def _read_workbook(
+    data: bytes, name: str, sheet: str | None
+) -> tuple[tuple[str, ...], str, Iterator[Row]]:
+    """The sheets' names, and the name and rows of the chosen sheet, or else the largest."""
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        sheets = {title: book.get_sheet_by_name(title) for title in book.sheet_names}
+    except CalamineError as error:
+        raise InputError(f"{name} cannot be read as a workbook: {error}.") from error
+    sheet = sheet or max(sheets, key=lambda title: sheets[title].height * sheets[title].width)
+    if sheet not in sheets:
+        raise InputError(f"{name} has no sheet {quoted(sheet)}. It has: {', '.join(sheets)}.")
+    _refuse_too_large(name, sheets[sheet].height, sheets[sheet].height * sheets[sheet].width)
+    rows = sheets[sheet].to_python(skip_empty_area=False)
+    return tuple(sheets), sheet, ([_as_shown(cell) for cell in row] for row in rows)
+
+
+def _as_shown(cell: object) -> str:
+    return f"{cell:.15g}" if isinstance(cell, float) else str(cell)
+
+
+def _split(text: str, name: str, progress: Progress) -> Iterator[Row]:
+    separator = max("\t;,|", key=lambda mark: _evenness(text[:100_000], mark))
+    # Padding round a quoted cell would fail the strict reading, which is there to catch a stray
+    # quotation mark before it swallows the rows below.
+    text = re.sub(rf'" +(?=[{separator}\r\n]|$)', '"', text)
+    lines = io.StringIO(text, newline="")
+    rows = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    number = 0
+    try:
+        for number, row in enumerate(rows, start=1):
+            if not number % 20_000:
+                progress(Update(0.6 * lines.tell() / len(text)))
+            yield row
+    except csv.Error as error:
+        raise InputError(
+            f"{name}, row {number + 1}: a quotation mark is out of place or never closed ({error})."
+        ) from error
+
+
+def _evenness(top: str, separator: str) -> int:
+    """How many rows the separator cuts into the same number of cells, two or more."""
+    rows = islice(csv.reader(io.StringIO(top, newline=""), delimiter=separator), _TOP_ROWS)
+    return max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0)
+
+
+def _filled_rows(name: str, rows: Iterable[Row]) -> list[tuple[int, Row]]:
+    filled, cells = [], 0
+    for number, row in enumerate(rows, start=1):
+        if "".join(row).strip(" \t\u00a0\x1a"):
+            filled.append((number, row))
+            cells += len(row)
+            _refuse_too_large(name, len(filled), cells)
+    return filled
+
+
+def _refuse_too_large(name: str, rows: int, cells: int) -> None:
+    if rows > MOST_ROWS or cells > MOST_CELLS:
+        raise InputError(
+            f"{name} is larger than the limit of {MOST_ROWS:,} rows or {MOST_CELLS:,} cells. "
+            "Remove the rows or columns that the study does not need."
+        )
+
+
+def _header_index(top: Sequence[Row]) -> int:
+    """The first row that is as full as most. R and pandas leave the first header empty."""
+    fullness = [sum(1 for cell in row if cell.strip()) for row in top]
+    counts = Counter(fullness)
+    usual = max(counts, key=lambda cells: (counts[cells] * cells, cells))
+    first = next(index for index, cells in enumerate(fullness) if cells >= usual)
+    above_is_header = first and fullness[first - 1] > usual / 2 and _has_number(top[first])
+    return first - 1 if above_is_header and not _has_number(top[first - 1]) else first
+
+
+def _has_number(row: Row) -> bool:
+    return any(re.fullmatch(r"\s*-?[\d.,]+\s*", cell) for cell in row)
+
+
+def _refuse_spilled_cells(name: str, header: Row, body: Sequence[tuple[int, Row]]) -> None:
+    for number, row in body:
+        if len(row) > len(header) and (extra := " ".join(row[len(header) :]).strip()):
+            raise InputError(
+                f"{name}, row {number}: {quoted(extra)} lies beyond the last header, so the row's "
+                "cells may be shifted. Look for a separator inside a value, or add the header."
+            )
+
+
+def _distinct(cells: "pd.Series[Any]") -> tuple[tuple[str, ...], Indices]:
+    codes, raw = pd.factorize(cells.fillna(""))
+    clean = np.array([unicodedata.normalize("NFC", text.strip()) for text in raw], dtype=object)
+    merged, texts = pd.factorize(clean)
+    return tuple(texts), merged[codes].astype(np.int32)

@@ -1,0 +1,139 @@
+"""A table as it was read, able to say where each value came from."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from core.arrays import Floats, Indices, Mask
+from core.errors import InputError
+from core.wording import counted, listed, quoted
+
+_MISSING = {"", "na", "n/a", "#n/a", "nan", "none", "null", "-", "–", ".", "--undefined--"}
+"""Where a number is due. As a label, `nan` or `na` is a syllable like any other."""
+
+TWO_WAYS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+"""A number whose mark could set off either decimals or thousands."""
+
+
+def header_key(name: str) -> str:
+    """A header less the case, spaces and punctuation in which people vary."""
+    return re.sub(r"[\s_.()\[\]-]+", "", name).casefold()
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    texts: tuple[str, ...]
+    """Each distinct cell, in order of first appearance."""
+    values: Floats
+    """Each distinct cell as a number, or NaN."""
+    codes: Indices
+    """For each row, its place in `texts`."""
+
+    def text(self, row: int) -> str:
+        return self.texts[self.codes[row]]
+
+    def is_empty(self) -> Mask:
+        return self.codes == (self.texts.index("") if "" in self.texts else -1)
+
+    def is_number(self) -> Mask:
+        return np.isfinite(self.values)[self.codes]
+
+    def is_word(self) -> Mask:
+        """Rows that hold neither a number nor a sign that one is missing."""
+        words = np.isnan(self.values)
+        words[words] = [self.texts[i].casefold() not in _MISSING for i in np.flatnonzero(words)]
+        return words[self.codes]
+
+    def is_numeric(self) -> bool:
+        """Whether this is meant as a column of numbers, though it may hold a stray word."""
+        return bool(self.is_number().sum() > self.is_word().sum()) or all(
+            TWO_WAYS.fullmatch(text) for text in self.texts
+        )
+
+    def levels(self, rows: Mask) -> tuple[tuple[str, ...], Indices]:
+        """The labels found in `rows`, in natural order, and each such row's place among them."""
+        used, places = np.unique(self.codes[rows], return_inverse=True)
+        order = sorted(range(len(used)), key=lambda i: _natural(self.texts[used[i]]))
+        return tuple(self.texts[used[i]] for i in order), np.argsort(order)[places]
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    name: str
+    columns: tuple[Column, ...]
+    row_numbers: Indices
+    """Each row's number in the file, as a spreadsheet shows it."""
+    path: Path | None = None
+    encoding: str | None = None
+    sheet: str | None = None
+    sheets: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.row_numbers)
+
+    @property
+    def headers(self) -> list[str]:
+        return [column.name for column in self.columns]
+
+    def find(self, *names: str) -> Column | None:
+        """The column with the first of these headers that the table has."""
+        for name in names:
+            alike = [c for c in self.columns if header_key(c.name) == header_key(name)]
+            if exact := [column for column in alike if column.name == name] or alike:
+                return exact[0]
+        return None
+
+    def column(self, name: str, *aliases: str) -> Column:
+        column = self.find(name, *aliases)
+        if column is None:
+            headers = listed([quoted(header) for header in self.headers], most=20)
+            raise InputError(
+                f"{self.name} has no column {quoted(name)}. Its columns are {headers}."
+            )
+        for twin in self.columns:
+            if twin.name == column.name and not (
+                twin.texts == column.texts and np.array_equal(twin.codes, column.codes)
+            ):
+                raise InputError(
+                    f"{self.name} has two different columns called {quoted(column.name)}. "
+                    "Rename or remove one."
+                )
+        return column
+
+    def numbers(self, column: Column, rows: Mask | None = None) -> Floats:
+        """The column as numbers, NaN where missing. Other text in `rows` is refused."""
+        words = column.is_word() if rows is None else column.is_word() & rows
+        if words.any() and TWO_WAYS.fullmatch(column.text(int(words.argmax()))):
+            cause = "could have a decimal comma or a thousands comma. Write it with a decimal point"
+        else:
+            cause = "is not a number. Correct it, or leave the cell empty"
+        self.refuse(column, words, cause)
+        return column.values[column.codes]
+
+    def left_out(self, rows: Mask, having: str) -> str:
+        """A note on rows that are not used, or nothing if there are none."""
+        if not rows.any():
+            return ""
+        first = self.row_numbers[rows.argmax()]
+        return f"Left out for having {having}: {counted(rows.sum(), 'row')} (first: row {first})."
+
+    def refuse(self, column: Column, faulty: Mask, cause: str) -> None:
+        """If any row is `faulty`, raise an error that names the first."""
+        if not faulty.any():
+            return
+        row, others = int(faulty.argmax()), int(faulty.sum()) - 1
+        value = quoted(column.text(row)) if column.text(row) else "the empty cell"
+        raise InputError(
+            f"{self.name}, row {self.row_numbers[row]}, column {quoted(column.name)}: "
+            f"{value} {cause}." + (f" ({counted(others, 'more row')} like it.)" if others else "")
+        )
+
+
+def _natural(label: str) -> Sequence[object]:
+    """Sorts S2 before S10."""
+    runs = re.split(r"(\d{1,18})", label.casefold())
+    return [[int(run) if index % 2 else run for index, run in enumerate(runs)], label]

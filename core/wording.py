@@ -1,0 +1,27 @@
+"""Counts, lists and numbers as they stand in a sentence."""
+
+import math
+from collections.abc import Sequence
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(words: Sequence[str], most: int = 12) -> str:
+    if len(words) > most:
+        words = [*words[:most], f"{len(words) - most:,} more"]
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def quoted(text: str, most: int = 60) -> str:
+    return f"“{text if len(text) <= most else text[:most] + '…'}”"
+
+
+def rounded(value: float, digits: int = 3) -> str:
+    """To so many significant digits, with a true minus sign, and an exponent only at extremes."""
+    if not math.isfinite(value):
+        return ""
+    size = math.floor(math.log10(abs(value))) if value else 0
+    text = f"{value:,.{max(digits - 1 - size, 0)}f}" if -6 <= size < 9 else f"{value:.{digits}g}"
+    return text.replace("-", "−")
