@@ -1,0 +1,1 @@
+"""Wordlikeness ratings and their mixed-effects zero-one-inflated beta (ZOIB) regression."""

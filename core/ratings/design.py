@@ -1,0 +1,113 @@
+"""The columns of the regression, with their scales and priors."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.arrays import Floats, Mask
+from core.errors import InputError
+from core.ratings.trials import Factor, Trials
+from core.wording import listed, quoted
+
+MOST_COLUMNS = 60
+_OWN_UNITS_SD = (1.0, 10.0)
+"""The paper's Normal(0, 1) on a slope suits a predictor whose SD lies in this range."""
+_RESCALED_SD = 2.5
+_CONTRAST_PRIOR_SD = 2.5
+
+
+@dataclass(frozen=True)
+class Slope:
+    """One column of the design, other than the intercept."""
+
+    predictor: str
+    level: str | None
+    """For a factor, the level that this column sets against the first."""
+    by_participant: bool
+    prior_sd: float
+    unit: float = 1.0
+    """How many of the predictor's own units make one unit of the column."""
+    mean: float = 0.0
+    sd: float = float("nan")
+
+    @property
+    def name(self) -> str:
+        return self.predictor + (self.level or "")
+
+    @property
+    def label(self) -> str:
+        return self.predictor if self.level is None else f"{self.predictor} = {self.level}"
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    trials: Trials
+    slopes: tuple[Slope, ...]
+    """Those that vary by participant come first."""
+    columns: Floats
+    """(1 + slopes, ratings). The first is the intercept."""
+
+    @property
+    def participant_terms(self) -> int:
+        """How many leading columns have an effect for each participant."""
+        if len(self.trials.participants.levels) == 1:
+            return 0
+        return 1 + sum(slope.by_participant for slope in self.slopes)
+
+
+def build_design(trials: Trials) -> Design:
+    if len(trials.items.levels) == 1:
+        raise InputError(f"{trials.source} has ratings of only one item. Check the item column.")
+    prepared = [
+        pair
+        for name, values in trials.predictors.items()
+        for pair in _prepare(name, values, trials)
+    ]
+    if len(prepared) > MOST_COLUMNS:
+        raise InputError(
+            f"These predictors make {len(prepared)} slopes, and the limit is {MOST_COLUMNS}. "
+            "Leave some out."
+        )
+    prepared.sort(key=lambda pair: not pair[0].by_participant)
+    columns = np.array([np.ones(len(trials.y)), *(column for _, column in prepared)])
+    design = Design(trials, tuple(slope for slope, _ in prepared), columns)
+    _refuse_redundancy(design)
+    return design
+
+
+def _prepare(
+    name: str, values: Floats | Factor, trials: Trials
+) -> list[tuple[Slope, Floats | Mask]]:
+    raw = values.codes if isinstance(values, Factor) else values
+    if np.ptp(raw) == 0:
+        raise InputError(
+            f"{trials.source}: {quoted(name)} is the same in every row, so it cannot predict "
+            "anything. Leave it out."
+        )
+    people = trials.participants
+    someones = np.empty(len(people.levels), dtype=raw.dtype)
+    someones[people.codes] = raw
+    varies = len(people.levels) > 1 and bool((someones[people.codes] != raw).any())
+    if isinstance(values, Factor):
+        return [
+            (Slope(name, level, varies, _CONTRAST_PRIOR_SD), values.codes == code)
+            for code, level in enumerate(values.levels[1:], start=1)
+        ]
+    mean, sd = float(values.mean()), float(values.std(ddof=1))
+    # A z-scored predictor's SD is 1 only to within rounding, which must not choose its prior.
+    own_units = _OWN_UNITS_SD[0] <= round(sd, 2) <= _OWN_UNITS_SD[1]
+    unit = 1.0 if own_units else sd / _RESCALED_SD
+    return [(Slope(name, None, varies, 1.0, unit, mean, sd), (values - mean) / unit)]
+
+
+def _refuse_redundancy(design: Design) -> None:
+    if len(design.slopes) < 2:
+        return
+    spreads, directions = np.linalg.eigh(np.corrcoef(design.columns[1:]))
+    if spreads[0] < 1e-10:
+        involved = zip(design.slopes, np.abs(directions[:, 0]) > 1e-4, strict=True)
+        names = dict.fromkeys(quoted(slope.predictor) for slope, tied in involved if tied)
+        raise InputError(
+            f"{design.trials.source}: {listed(list(names))} hold the same information, so their "
+            "effects cannot be told apart. Leave one out."
+        )

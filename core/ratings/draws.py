@@ -1,0 +1,51 @@
+"""What the sampler is asked for, and what it gives back."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from typing import Self
+
+import numpy as np
+
+from core.arrays import Floats, Mask
+
+CHAINS = 4
+EFFECT_DRAWS = 250
+"""Participant and item effects are many, so a chain keeps only this many draws of them."""
+
+
+@dataclass(frozen=True)
+class Effort:
+    warm_up: int = 200
+    draws: int = 1000
+    """In each chain. A multiple of `EFFECT_DRAWS`."""
+    target_accept: float = 0.8
+
+
+@dataclass(frozen=True, eq=False)
+class Draws:
+    """One part's posterior, in the design's units. The first two axes are chain and draw."""
+
+    coefficients: Floats
+    phi: Floats
+    item_sd: Floats
+    participant_sd: Floats
+    correlations: Floats
+    """Between participant terms, in the order of `numpy.tril_indices`."""
+    by_participant: Floats
+    """(chains, EFFECT_DRAWS, terms, participants)"""
+    by_item: Floats
+    """(chains, EFFECT_DRAWS, items)"""
+    diverged: Mask
+
+    @classmethod
+    def of_chains(cls, chains: Sequence[Self]) -> Self:
+        names = [field.name for field in fields(cls)]
+        return cls(*(np.concatenate([getattr(chain, name) for chain in chains]) for name in names))
+
+    def chain(self, index: int) -> Self:
+        return type(self)(*(getattr(self, field.name)[[index]] for field in fields(self)))
+
+
+def thinned(draws: Floats) -> Floats:
+    """Those of each chain's draws for which the effects are kept."""
+    return draws[:, :: draws.shape[1] // EFFECT_DRAWS]

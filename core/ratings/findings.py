@@ -1,0 +1,115 @@
+"""A fit in sentences and in tables, the same for the window and the batch command."""
+
+from core.ratings.parts import Part
+from core.ratings.result import Effect, Estimate, Outcomes, RatingsFit
+from core.ratings.trials import Factor
+from core.tables.output import Sheet
+from core.wording import rounded
+
+
+def effect_sentence(fit: RatingsFit, effect: Effect) -> str:
+    rating = effect.change.rating
+    interval = f"95% interval {rounded(rating.low)} to {rounded(rating.high)}"
+    start = comparison(fit, effect)
+    if not rating.excludes_zero:
+        return (
+            f"{start}: no clear change in the rating ({rounded(rating.mean)} points, {interval})."
+        )
+    direction = "higher" if rating.mean > 0 else "lower"
+    return f"{start}: ratings are {rounded(abs(rating.mean))} points {direction} ({interval})."
+
+
+def ends_sentence(effect: Effect) -> str:
+    bottom, top = (
+        f"{rounded(100 * e.mean, 2)} ({rounded(100 * e.low, 2)} to {rounded(100 * e.high, 2)})"
+        for e in (effect.change.bottom, effect.change.top)
+    )
+    return f"The chance of the bottom rating changes by {bottom} percentage points, of the top by {top}."
+
+
+def comparison(fit: RatingsFit, effect: Effect) -> str:
+    slope = effect.slope
+    values = fit.design.trials.predictors[slope.predictor]
+    if isinstance(values, Factor):
+        return f"{slope.label}, against {values.levels[0]}"
+    return f"{slope.predictor} up by one SD ({rounded(slope.sd)})"
+
+
+def overall_sentence(fit: RatingsFit) -> str:
+    overall = fit.overall
+    return (
+        f"Over these participants and items, the expected rating is {rounded(overall.rating.mean)}, "
+        f"the chance of the bottom rating {overall.bottom.mean:.1%} and of the top rating "
+        f"{overall.top.mean:.1%}."
+    )
+
+
+def notes(fit: RatingsFit) -> list[str]:
+    """What was left out of the data or of the model."""
+    trials = fit.design.trials
+    said = list(trials.notes)
+    for part in fit.left_out:
+        rows, _ = part.outcome(trials.y)
+        if not rows.any():
+            why = "there are no such ratings"
+        elif part is Part.BETA:
+            why = "they are all the same"
+        else:
+            why = "it always happens" if part.constant(trials.y) else "it never happens"
+        said.append(f"The part “{part.meaning}” ({part}) is left out: {why} in these data.")
+    if not fit.design.participant_terms:
+        said.append("With one participant there are no participant effects, and no generalising.")
+    return said
+
+
+def terms_sheet(fit: RatingsFit) -> Sheet:
+    header = ["term", "mean", "sd", "q2.5", "q97.5", "mcse_mean", "rhat", "ess_bulk", "ess_tail"]
+    header += ["mean_per_sd", "q2.5_per_sd", "q97.5_per_sd", "checks"]
+    return Sheet(
+        header,
+        [
+            [
+                term.name,
+                term.estimate.mean,
+                term.sd,
+                term.estimate.low,
+                term.estimate.high,
+                term.mcse_mean,
+                term.rhat,
+                round(term.ess_bulk, 0),
+                round(term.ess_tail, 0),
+                *_three(term.estimate.times(term.predictor_sd)),
+                _checks(part.converged),
+            ]
+            for part in fit.parts
+            for term in part.terms
+        ],
+    )
+
+
+def implied_sheet(fit: RatingsFit) -> Sheet:
+    return Sheet(
+        ["comparison", "outcome", "mean", "q2.5", "q97.5", "checks"],
+        [
+            [name, outcome, *_three(estimate), _checks(fit.converged)]
+            for name, values in implied_rows(fit)
+            for outcome, estimate in [
+                ("p_bottom", values.bottom),
+                ("p_top", values.top),
+                ("rating", values.rating),
+            ]
+        ],
+    )
+
+
+def implied_rows(fit: RatingsFit) -> list[tuple[str, Outcomes]]:
+    changes = [(comparison(fit, effect), effect.change) for effect in fit.effects]
+    return [("As observed", fit.overall), *changes]
+
+
+def _three(estimate: Estimate) -> tuple[float, float, float]:
+    return estimate.mean, estimate.low, estimate.high
+
+
+def _checks(passed: bool) -> str:
+    return "passed" if passed else "FAILED"

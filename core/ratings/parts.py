@@ -1,0 +1,107 @@
+"""The three parts of the ZOIB. They share no parameter, so each is a regression of its own."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+
+from core.arrays import Floats, Indices, Mask
+from core.ratings.design import Design
+
+
+class Form(StrEnum):
+    ZERO_FIRST = "zero-first"
+    BRMS = "brms"
+
+
+class Part(StrEnum):
+    BETA = "beta"
+    ZERO = "zero"
+    ONE = "one"
+    ZOI = "zoi"
+    COI = "coi"
+
+    @property
+    def meaning(self) -> str:
+        return {
+            Part.BETA: "Ratings between the ends",
+            Part.ZERO: "Chance of the bottom rating",
+            Part.ONE: "Chance of the top rating, if not the bottom",
+            Part.ZOI: "Chance of either end",
+            Part.COI: "Chance of the top rating, if at an end",
+        }[self]
+
+    def outcome(self, y: Floats) -> tuple[Mask, Floats]:
+        """The ratings that this part speaks of, and what it predicts of each."""
+        bottom, top, every = y == 0, y == 1, np.ones(len(y), dtype=bool)
+        rows, outcome = {
+            Part.BETA: (~bottom & ~top, y),
+            Part.ZERO: (every, bottom),
+            Part.ONE: (~bottom, top),
+            Part.ZOI: (every, bottom | top),
+            Part.COI: (bottom | top, top),
+        }[self]
+        return rows, outcome[rows].astype(float)
+
+    def constant(self, y: Floats) -> float | None:
+        """What this part always predicts, if the ratings give it nothing to model."""
+        _, outcome = self.outcome(y)
+        if len(outcome) == 0:
+            return 0.0
+        return float(outcome[0]) if np.ptp(outcome) == 0 else None
+
+
+PARTS = {
+    Form.ZERO_FIRST: (Part.BETA, Part.ZERO, Part.ONE),
+    Form.BRMS: (Part.BETA, Part.ZOI, Part.COI),
+}
+
+
+def end_chances(form: Form, first: Floats, second: Floats) -> tuple[Floats, Floats]:
+    """P(0) and P(1) from the form's two logistic parts."""
+    if form is Form.ZERO_FIRST:
+        return first, (1 - first) * second
+    return first * (1 - second), first * second
+
+
+@dataclass(frozen=True, eq=False)
+class Regression:
+    """One part's data, laid out for the sampler, with the rows sorted by participant."""
+
+    is_beta: bool
+    response: Floats
+    """(2, rows): log y and log(1 − y) for the beta part. (1, rows): 0 or 1 for a logistic part."""
+    columns: Floats
+    slope_prior_sd: Floats
+    participant_terms: int
+    starts: Indices
+    """Participant i has the rows from starts[i] up to starts[i + 1]."""
+    item: Indices
+    items: int
+
+    @property
+    def participants(self) -> int:
+        return len(self.starts) - 1
+
+
+def regression(design: Design, part: Part) -> Regression:
+    trials = design.trials
+    mask, outcome = part.outcome(trials.y)
+    participant, item = trials.participants.codes[mask], trials.items.codes[mask]
+    # Sorting on all three makes the draws the same however the file's rows were ordered.
+    order = np.lexsort((outcome, item, participant))
+    outcome = outcome[order]
+    counts = np.bincount(participant, minlength=len(trials.participants.levels))
+    return Regression(
+        is_beta=part is Part.BETA,
+        response=np.array(
+            [np.log(outcome), np.log1p(-outcome)] if part is Part.BETA else [outcome]
+        ),
+        columns=np.ascontiguousarray(design.columns[:, np.flatnonzero(mask)[order]]),
+        slope_prior_sd=np.array([slope.prior_sd for slope in design.slopes], dtype=float),
+        participant_terms=design.participant_terms,
+        # Unsigned indices spare numba a test for negative ones at every row.
+        starts=np.r_[0, counts.cumsum()].astype(np.uint32),
+        item=item[order].astype(np.uint32),
+        items=len(trials.items.levels),
+    )

@@ -1,0 +1,147 @@
+"""A fitted ZOIB, and the checks that it has or has not passed."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+import numpy as np
+
+from core.arrays import Floats
+from core.ratings.design import Design, Slope
+from core.ratings.draws import CHAINS, Draws, Effort
+from core.ratings.parts import Form, Part
+from core.wording import counted
+
+MOST_RHAT = 1.01
+LEAST_ESS = 400
+
+
+@dataclass(frozen=True)
+class Settings:
+    form: Form = Form.ZERO_FIRST
+    seed: int = 1
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A posterior mean with its central 95% interval."""
+
+    mean: float
+    low: float
+    high: float
+
+    @classmethod
+    def of(cls, draws: Floats) -> "Estimate":
+        return cls(float(draws.mean()), *map(float, np.quantile(draws, [0.025, 0.975])))
+
+    def times(self, factor: float) -> "Estimate":
+        return Estimate(self.mean * factor, self.low * factor, self.high * factor)
+
+    @property
+    def excludes_zero(self) -> bool:
+        return self.low > 0 or self.high < 0
+
+
+class Kind(Enum):
+    INTERCEPT = auto()
+    SLOPE = auto()
+    SD = auto()
+    CORRELATION = auto()
+    PRECISION = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Term:
+    """One reported parameter, per unit of its predictor."""
+
+    name: str
+    """As brms would call it."""
+    meaning: str
+    kind: Kind
+    predictor_sd: float
+    """Multiplies the term to give it per SD of its predictor. NaN where there is no such thing."""
+    draws: Floats
+    estimate: Estimate
+    sd: float
+    mcse_mean: float
+    rhat: float
+    ess_bulk: float
+    ess_tail: float
+
+    @property
+    def ess(self) -> float:
+        return float(np.minimum(self.ess_bulk, self.ess_tail))
+
+    def density(self) -> tuple[Floats, Floats]:
+        """A smoothed histogram for drawing: values, and heights of at most 1."""
+        counts, edges = np.histogram(self.draws, 60, tuple(np.quantile(self.draws, [0.001, 0.999])))
+        kernel = np.exp(-0.5 * (np.arange(-6, 7) / 2.5) ** 2)
+        heights = np.convolve(np.pad(counts, 6, "symmetric"), kernel, "valid")
+        return (edges[:-1] + edges[1:]) / 2, heights / heights.max()
+
+    @property
+    def converged(self) -> bool:
+        return self.rhat <= MOST_RHAT and self.ess >= LEAST_ESS
+
+
+@dataclass(frozen=True, eq=False)
+class PartFit:
+    part: Part
+    effort: Effort
+    draws: Draws
+    terms: tuple[Term, ...]
+
+    @property
+    def divergences(self) -> int:
+        return int(self.draws.diverged.sum())
+
+    @property
+    def converged(self) -> bool:
+        return not self.divergences and all(term.converged for term in self.terms)
+
+
+@dataclass(frozen=True)
+class Outcomes:
+    """What the model implies, averaged over the study's own participants and items."""
+
+    bottom: Estimate
+    top: Estimate
+    rating: Estimate
+    """On the study's own scale."""
+
+
+@dataclass(frozen=True)
+class Effect:
+    """The change in the outcomes over one SD of a number, or from a factor's first level."""
+
+    slope: Slope
+    change: Outcomes
+
+
+@dataclass(frozen=True, eq=False)
+class RatingsFit:
+    design: Design
+    settings: Settings
+    parts: tuple[PartFit, ...]
+    left_out: tuple[Part, ...]
+    overall: Outcomes
+    effects: tuple[Effect, ...]
+
+    @property
+    def converged(self) -> bool:
+        return all(part.converged for part in self.parts)
+
+    def verdict(self) -> str:
+        terms = [term for part in self.parts for term in part.terms]
+        figures = (
+            f"Largest R̂ {np.max([term.rhat for term in terms]):.3f} (limit {MOST_RHAT}), "
+            f"least effective sample size {np.min([term.ess for term in terms]):,.0f} "
+            f"(limit {LEAST_ESS}), "
+            f"{counted(sum(part.divergences for part in self.parts), 'divergence')}."
+        )
+        if self.converged:
+            return f"Convergence checks passed: all {CHAINS} chains agree. {figures}"
+        failed = "; ".join(part.part.meaning.lower() for part in self.parts if not part.converged)
+        return (
+            f"Convergence checks FAILED, even after longer sampling ({failed}). Do not report "
+            f"these numbers: try fewer predictors, or more data. {figures}"
+        )

@@ -1,0 +1,118 @@
+"""Runs one chain of NUTS with nutpie."""
+
+from contextlib import suppress
+from threading import Event
+
+import numpy as np
+import nutpie
+import pyarrow
+from filelock import FileLock, Timeout
+from nutpie.compiled_pyfunc import from_pyfunc
+
+from core import CACHE
+from core.arrays import Floats, Mask
+from core.progress import Progress, Update, unreported
+from core.ratings.draws import Draws, Effort, thinned
+from core.ratings.parts import Regression
+from core.ratings.sampler.coordinates import Posterior
+from core.ratings.sampler.pilot import Pilot, fit_pilot
+
+_COMPILING = FileLock(CACHE / "compiling.lock")
+"""Two processes that compiled at once would do the work twice, and race to write the cache."""
+_LOADED = Event()
+
+
+def prepare(_progress: Progress = unreported) -> None:
+    """Load the compiled model, or compile it if this is the first time on this computer."""
+    _load(timeout_s=-1)
+
+
+def prepare_unless_busy() -> None:
+    """As `prepare`, but leave this process free for other work while another compiles."""
+    with suppress(Timeout):
+        _load(timeout_s=2)
+
+
+def find_pilot(regression: Regression, progress: Progress) -> Pilot:
+    prepare()
+    return fit_pilot(regression, progress)
+
+
+def sample_chain(
+    regression: Regression, pilot: Pilot, effort: Effort, seed: list[int], progress: Progress
+) -> Draws:
+    prepare()
+    posterior, random = Posterior(regression, pilot), np.random.default_rng(seed)
+    done = 0
+
+    def keep(point: Floats) -> dict[str, Floats]:
+        nonlocal done
+        done += 1
+        return {"point": point}
+
+    model = from_pyfunc(
+        posterior.size,
+        lambda: posterior.density,
+        lambda *_seeds: keep,
+        [np.dtype(float)],
+        [(posterior.size,)],
+        ["point"],
+        make_initial_point_fn=lambda _seed: posterior.start(random),
+    )
+    sampler = nutpie.sample(
+        model,
+        chains=1,
+        tune=effort.warm_up,
+        draws=effort.draws,
+        target_accept=effort.target_accept,
+        seed=int(random.integers(2**63)),
+        progress_bar=False,
+        return_raw_trace=True,
+        blocking=False,
+    )
+    trace = None
+    while trace is None:
+        try:
+            progress(Update(done / (effort.warm_up + effort.draws)))
+        except BaseException:
+            sampler.cancel()
+            raise
+        with suppress(TimeoutError):
+            trace = sampler.wait(timeout=0.05)
+    (draws,), (statistics,) = trace.get_arrow_trace()
+    kept = slice(effort.warm_up, None)
+    points = pyarrow.array(draws["point"]).flatten().to_numpy().reshape(-1, posterior.size)[kept]
+    return _draws(posterior, points.copy(), statistics["diverging"].to_numpy()[kept])
+
+
+def _load(timeout_s: float) -> None:
+    if _LOADED.is_set():
+        return
+    rows = np.arange(2, dtype=np.uint32)
+    tiny = Regression(False, np.eye(2)[:1], np.ones((1, 2)), np.ones(0), 1, rows * 2, rows, 2)
+    with _COMPILING.acquire(timeout_s):
+        pilot = fit_pilot(tiny, unreported)
+    posterior = Posterior(tiny, pilot)
+    with _COMPILING.acquire(timeout_s):
+        posterior.density(np.zeros(posterior.size))
+        posterior.parameters(np.zeros(posterior.size))
+    _LOADED.set()
+
+
+def _draws(posterior: Posterior, points: Floats, diverged: Mask) -> Draws:
+    coefficients, phi, item_root, root, by_participant, by_item = (
+        np.array(values)[None] for values in zip(*map(posterior.parameters, points), strict=True)
+    )
+    sd = np.linalg.norm(root, axis=-1)
+    correlation = (root @ root.mT) / (sd[..., None] * sd[..., None, :])
+    below, beside = np.tril_indices(sd.shape[-1], -1)
+    return Draws(
+        coefficients,
+        phi,
+        item_root[..., 0],
+        sd,
+        correlation[..., below, beside],
+        thinned(by_participant).astype(np.float32),
+        thinned(by_item).astype(np.float32),
+        diverged[None],
+    )

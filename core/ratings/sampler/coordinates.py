@@ -1,0 +1,128 @@
+"""The model's log-density in coordinates where the posterior is close to a standard normal.
+
+A point is, in order: the coefficients, whitened; log φ; the log SDs; the partial correlations'
+log-odds; the participants' w; the items' w (see `centring`). The items are placed first, the
+coefficients give way to them, and the participants then answer to the coefficients.
+"""
+
+from collections.abc import Callable
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+import pymc as pm
+import pytensor.tensor as pt
+from pytensor.graph import graph_replace, rewrite_graph
+
+from core.arrays import Floats
+from core.ratings.parts import Regression
+from core.ratings.sampler.centring import centre
+from core.ratings.sampler.model import build_model, model_data
+from core.ratings.sampler.pilot import Pilot
+
+
+class Posterior:
+    """The posterior of one part, over a flat vector."""
+
+    def __init__(self, regression: Regression, pilot: Pilot) -> None:
+        self._regression, self._pilot = regression, pilot
+        data = model_data(regression) | _steering(regression, pilot)
+        arrays = [np.asarray(value, order="C") for value in data.values()]
+        density, parameters = _compile(tuple((k, v.dtype.name, v.ndim) for k, v in data.items()))
+        self.size = int(data["ends"][-1])
+        # A partial, not a method: a Python frame on nutpie's thread costs an mmap at every call.
+        self.density: Callable[[Floats], tuple[Floats, Floats]] = partial(density, *arrays)
+        """The log-density at a point, and its gradient."""
+        self.parameters: Callable[[Floats], tuple[Floats, ...]] = partial(parameters, *arrays)
+        """A point's coefficients, φ, item and participant Cholesky factors, and the effects."""
+
+    def start(self, random: np.random.Generator) -> Floats:
+        """A point scattered about the pilot, more widely than the posterior is."""
+        pilot, terms = self._pilot, self._regression.participant_terms
+        sds = np.r_[pilot.item_sd, np.sqrt(np.diag(pilot.participant_covariance))]
+        spreads = np.r_[np.log(pilot.phi), np.log(sds), np.zeros(terms * (terms - 1) // 2)]
+        point = random.normal(size=self.size)
+        first = len(pilot.coefficients)
+        point[:first] *= 2
+        point[first : first + len(spreads)] = spreads + random.uniform(-0.5, 0.5, len(spreads))
+        return point
+
+
+def _steering(regression: Regression, pilot: Pilot) -> dict[str, Any]:
+    terms, coefficients = regression.participant_terms, len(pilot.coefficients)
+    information = pilot.participant_information
+    sizes = [coefficients, len(pilot.phi), 1 + terms, terms * (terms - 1) // 2]
+    return {
+        "ends": np.cumsum([*sizes, terms * regression.participants, regression.items]),
+        "loose_directions": pilot.loose_directions,
+        "loosening": (pilot.looseness - 1)[:, None] * pilot.loose_directions,
+        "item_information": pilot.item_information[None, None],
+        "item_pull": pilot.item_pull[None],
+        "item_trade": pilot.item_trade,
+        "coefficient_origin": pilot.coefficients + pilot.item_trade @ pilot.by_item,
+        "coefficient_root": pilot.coefficient_root,
+        "participant_information": information[:, :terms],
+        "participant_pull": pilot.participant_pull,
+        "participant_trade": np.einsum("kpi,pq->qki", information, pilot.coefficient_root).reshape(
+            coefficients, -1
+        ),
+    }
+
+
+@cache
+def _compile(inputs: tuple[tuple[str, str, int], ...]) -> tuple[Any, Any]:
+    data = {
+        name: pt.tensor(name, dtype=dtype, shape=(None,) * ndim) for name, dtype, ndim in inputs
+    }
+    model = build_model(data)
+    value = {variable.name: model.rvs_to_values[variable] for variable in model.free_RVs}
+    shown = ["phi", "item_root", "participant_root", "by_participant", "by_item"]
+    phi, item_root, participant_root, *effects = model.replace_rvs_by_values(
+        [model[name] for name in shown]
+    )
+
+    whitened, participant_w, item_w = pt.dvectors(3)
+    pieces = [whitened, value["phi"], value["sd"], value["partial"], participant_w, item_w]
+
+    item_w = item_w + (data["loose_directions"] @ item_w) @ data["loosening"]
+    item_z, item_jacobian = centre(
+        item_root, data["item_pull"], item_w[None], data["item_information"]
+    )
+    coefficients = (
+        data["coefficient_origin"]
+        + data["coefficient_root"] @ whitened
+        - data["item_trade"] @ (item_root[0, 0] * item_z[0])
+    )
+    shape = data["participant_pull"].shape
+    participant_z, participant_jacobian = centre(
+        participant_root,
+        data["participant_pull"] - (whitened @ data["participant_trade"]).reshape(shape),
+        participant_w.reshape(shape),
+        data["participant_information"],
+    )
+
+    log_density = model.logp() + item_jacobian + participant_jacobian
+    outputs = graph_replace(
+        [log_density, coefficients, phi, item_root, participant_root, *effects],
+        {
+            value["mean_intercept"]: coefficients[: data["is_beta"]],
+            value["chance_intercept"]: coefficients[data["is_beta"] : 1],
+            value["slopes"]: coefficients[1:],
+            value["participant_z"]: participant_z,
+            value["item_z"]: item_z,
+        },
+    )
+    # Before differentiating, so that the gradient is that of the numerically stable forms.
+    log_density, *parameters = rewrite_graph(
+        outputs, include=["canonicalize", "stabilize", "local_remove_check_parameter"]
+    )
+    gradient = pt.concatenate(pt.grad(log_density, pieces))
+
+    point, ends = pt.dvector("point"), data["ends"]
+    slices = {piece: point[(ends[i - 1] if i else 0) : ends[i]] for i, piece in enumerate(pieces)}
+
+    def compiled(outputs: list[Any]) -> Any:
+        arguments, outputs = [*data.values(), point], graph_replace(outputs, slices)
+        return pm.compile(arguments, outputs, mode="NUMBA", on_unused_input="ignore").vm.jit_fn
+
+    return compiled([log_density, gradient]), compiled(parameters)

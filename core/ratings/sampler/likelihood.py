@@ -1,0 +1,64 @@
+"""A part's whole log-likelihood and its gradient, in one pass over the ratings."""
+
+from typing import Any
+
+import numpy as np
+from numba import njit
+from pytensor.gradient import disconnected_type
+
+from core.arrays import Floats, Indices
+from core.ratings.sampler.densities import KERNEL, row_densities
+from core.ratings.sampler.kernel_op import KernelOp
+
+
+@njit(**KERNEL)
+def _log_likelihood(
+    coefficients: Floats,
+    by_participant: Floats,
+    by_item: Floats,
+    phi: Floats,
+    response: Floats,
+    columns: Floats,
+    starts: Indices,
+    item: Indices,
+) -> tuple[Floats, Floats, Floats, Floats, Floats]:
+    terms, participants = by_participant.shape
+    eta = np.empty(len(item))
+    for person in range(participants):
+        intercept = coefficients[0] + (by_participant[0, person] if terms else 0.0)
+        for row in range(starts[person], starts[person + 1]):
+            eta[row] = intercept + by_item[item[row]]
+        for k in range(1, len(coefficients)):
+            slope = coefficients[k] + (by_participant[k, person] if k < terms else 0.0)
+            for row in range(starts[person], starts[person + 1]):
+                eta[row] += slope * columns[k, row]
+
+    total, score, d_phi = row_densities(eta, response, np.ascontiguousarray(phi))
+
+    d_coefficients, d_item = np.zeros(len(coefficients)), np.zeros(len(by_item))
+    d_participant = np.empty((terms, participants))
+    for person in range(participants):
+        for k in range(len(coefficients)):
+            pull = 0.0
+            for row in range(starts[person], starts[person + 1]):
+                pull += score[row] * columns[k, row]
+            d_coefficients[k] += pull
+            if k < terms:
+                d_participant[k, person] = pull
+    for row in range(len(item)):
+        d_item[item[row]] += score[row]
+    return np.array(total), d_coefficients, d_participant, d_item, d_phi
+
+
+class Likelihood(KernelOp):
+    """The first output is the log-likelihood. The rest are its derivatives by the parameters."""
+
+    kernel = _log_likelihood
+    output_ndims = (0, 1, 2, 1, 1)
+
+    def connection_pattern(self, node: Any) -> list[list[bool]]:
+        return [[index < 4] + [False] * 4 for index in range(len(node.inputs))]
+
+    def pullback(self, inputs: list[Any], outputs: list[Any], cotangents: list[Any]) -> list[Any]:
+        gradients = [cotangents[0] * derivative for derivative in outputs[1:]]
+        return gradients + [disconnected_type() for _ in inputs[4:]]

@@ -1,0 +1,66 @@
+"""One part of the ZOIB as a PyMC model.
+
+Every size is data, and a parameter that a part lacks has length zero. So one graph, compiled once
+and kept on disk, serves every part of every study.
+"""
+
+from typing import Any
+
+import numpy as np
+import pymc as pm
+import pytensor.tensor as pt
+
+from core.ratings.parts import Regression
+from core.ratings.sampler.likelihood import Likelihood
+
+
+def model_data(regression: Regression) -> dict[str, Any]:
+    terms = regression.participant_terms
+    below, beside = np.tril_indices(terms, -1)
+    return {
+        "response": regression.response,
+        "columns": regression.columns,
+        "starts": regression.starts,
+        "item": regression.item,
+        "slope_prior_sd": regression.slope_prior_sd,
+        "is_beta": np.array(int(regression.is_beta)),
+        "terms": np.array(terms),
+        "participants": np.array(regression.participants),
+        "items": np.array(regression.items),
+        "pair_places": below * terms + beside,
+        # LKJ(1) is these independent betas on the canonical partial correlations (Lewandowski,
+        # Kurowicka & Joe 2009). PyMC's own LKJ would fix the matrix's size in the graph.
+        "partial_shape": (terms - beside) / 2,
+    }
+
+
+def build_model(data: dict[str, Any]) -> pm.Model:
+    """`data` has a symbolic variable for each entry of `model_data`."""
+    is_beta, terms = data["is_beta"], data["terms"]
+    with pm.Model(check_bounds=False) as model:
+        mean_intercept = pm.StudentT("mean_intercept", nu=3, mu=0, sigma=2.5, shape=(is_beta,))
+        chance_intercept = pm.Logistic("chance_intercept", mu=0, s=1, shape=(1 - is_beta,))
+        slopes = pm.Normal("slopes", 0, data["slope_prior_sd"])
+        phi = pm.Gamma("phi", alpha=0.01, beta=0.01, shape=(is_beta,))
+        sd = pm.HalfStudentT("sd", nu=3, sigma=2.5, shape=(1 + terms,))
+        partial = pm.Beta("partial", data["partial_shape"], data["partial_shape"])
+        participant_z = pm.Normal("participant_z", shape=(terms, data["participants"]))
+        item_z = pm.Normal("item_z", shape=(1, data["items"]))
+
+        correlation_root = _correlation_root(2 * partial - 1, data["pair_places"], terms)
+        item_root = pm.Deterministic("item_root", sd[:1, None])
+        participant_root = pm.Deterministic("participant_root", sd[1:, None] * correlation_root)
+        by_participant = pm.Deterministic("by_participant", participant_root @ participant_z)
+        by_item = pm.Deterministic("by_item", sd[0] * item_z[0])
+        coefficients = pt.concatenate([mean_intercept, chance_intercept, slopes])
+
+        rows = data["response"], data["columns"], data["starts"], data["item"]
+        pm.Potential("ratings", Likelihood()(coefficients, by_participant, by_item, phi, *rows)[0])
+    return model
+
+
+def _correlation_root(partial: Any, places: Any, size: Any) -> Any:
+    """The Cholesky factor of the correlation matrix with these partial correlations."""
+    lower = pt.zeros((size * size,))[places].set(partial).reshape((size, size))
+    log_unexplained = pt.log1p(-(lower**2))
+    return (lower + pt.eye(size)) * pt.exp((log_unexplained.cumsum(axis=1) - log_unexplained) / 2)

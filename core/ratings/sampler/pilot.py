@@ -1,0 +1,131 @@
+"""A rough normal fit that tells the sampler where the posterior lies and how it is shaped.
+
+It is EM with a normal approximation to each effect. A row's curvature is averaged over the
+uncertainty of its linear predictor: at the mode alone, someone who never gives the bottom rating
+would seem to carry no information. A poor pilot slows the sampler but cannot bias it.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from core.arrays import Floats, Indices
+from core.progress import Progress, Update
+from core.ratings.parts import Regression
+from core.ratings.sampler.densities import row_densities
+
+_STEPS = 25
+_LONGEST_MOVE = 2.0
+"""In logits. A full Newton step can overshoot where an outcome is rare."""
+
+
+@dataclass(frozen=True, eq=False)
+class Pilot:
+    coefficients: Floats
+    coefficient_root: Floats
+    """The Cholesky factor of the coefficients' covariance, given the item effects."""
+    phi: Floats
+    item_sd: float
+    participant_covariance: Floats
+    by_item: Floats
+    item_information: Floats
+    item_pull: Floats
+    item_trade: Floats
+    """(coefficients, items): how far the coefficients give way as an item's effect rises."""
+    loose_directions: Floats
+    """(coefficients, items): orthonormal patterns of item effects that the coefficients absorb."""
+    looseness: Floats
+    """How many times wider the posterior is along each than one item's would suggest."""
+    participant_information: Floats
+    """(terms, coefficients, participants)"""
+    participant_pull: Floats
+
+
+def fit_pilot(data: Regression, progress: Progress) -> Pilot:
+    x, terms, rows = data.columns.T, data.participant_terms, len(data.item)
+    person = np.repeat(np.arange(data.participants), np.diff(data.starts))
+    per_person, per_item = _summer(person, data.participants), _summer(data.item, data.items)
+    prior_precision = np.diag(np.r_[2.5, data.slope_prior_sd] ** -2.0)
+    # One imagined level with effects of this size keeps a variance from collapsing to zero.
+    modest = np.diag(0.25 / np.maximum(np.mean(x[:, :terms] ** 2, axis=0), 0.1))
+
+    beta, u, g = np.zeros(x.shape[1]), np.zeros((data.participants, terms)), np.zeros(data.items)
+    phi, item_variance, covariance = np.full(int(data.is_beta), 2.0), 0.5, 2 * modest
+    eta, eta_sd = np.zeros(rows), np.full(rows, 0.3)
+    for step in range(_STEPS):
+        progress(Update(step / _STEPS))
+        score, weight, phi_score = _smoothed(eta, eta_sd, data.response, phi)
+        # The information on log φ is between ½ and 1 a row.
+        phi = phi * np.exp(np.clip(phi * phi_score / (0.7 * rows), -1, 1))
+
+        item_information = per_item @ weight
+        item_spread = 1 / (item_information + 1 / item_variance)
+        item_move = _shortened(item_spread * (per_item @ score - g / item_variance))
+        g = g + item_move
+        score = score - weight * item_move[data.item]
+
+        # Coefficients and participants move together, by the Schur complement.
+        weighted = weight[:, None] * x
+        information = np.zeros((data.participants, terms, x.shape[1]))
+        for k in range(terms):
+            information[:, k] = per_person @ (weighted * x[:, [k]])
+        precision = np.linalg.inv(covariance)
+        spread = np.linalg.inv(information[:, :, :terms] + precision)
+        trade = spread @ information
+        beta_information = x.T @ weighted + prior_precision
+        beta_spread = np.linalg.inv(beta_information - np.einsum("ikp,ikq->pq", information, trade))
+        u_score = per_person @ (score[:, None] * x[:, :terms]) - u @ precision
+        beta_score = score @ x - prior_precision @ beta - np.einsum("ikp,ik->p", trade, u_score)
+        beta_move = beta_spread @ beta_score
+        u_move = np.einsum("ikl,il->ik", spread, u_score) - trade @ beta_move
+        eta_move = x @ beta_move + np.sum(x[:, :terms] * u_move[person], axis=1)
+        share = _LONGEST_MOVE / max(np.abs(eta_move).max(), _LONGEST_MOVE)
+        beta, u = beta + share * beta_move, u + share * u_move
+        eta = eta + item_move[data.item] + share * eta_move
+
+        item_variance = (np.sum(g**2 + item_spread) + 0.25) / (data.items + 1)
+        covariance = (u.T @ u + spread.sum(axis=0) + modest) / (data.participants + 1)
+        eta_variance = item_spread[data.item]
+        for k in range(terms):
+            eta_variance += x[:, k] * np.sum(spread[person, k] * x[:, :terms], axis=1)
+        eta_sd = np.sqrt(eta_variance)
+
+    crossed = (per_item @ weighted).T
+    overlap = np.linalg.solve(np.linalg.cholesky(beta_information), crossed * np.sqrt(item_spread))
+    _, absorbed, loose_directions = np.linalg.svd(overlap, full_matrices=False)
+    return Pilot(
+        coefficients=beta,
+        coefficient_root=np.linalg.cholesky(beta_spread),
+        phi=phi,
+        item_sd=float(np.sqrt(item_variance)),
+        participant_covariance=covariance,
+        by_item=g,
+        item_information=item_information,
+        item_pull=g / item_spread,
+        item_trade=np.linalg.solve(beta_information, crossed),
+        loose_directions=loose_directions,
+        looseness=np.maximum(1 - absorbed**2, 1e-6) ** -0.5,
+        participant_information=information.transpose(1, 2, 0),
+        participant_pull=np.einsum("ikl,il->ki", information[:, :, :terms] + precision, u),
+    )
+
+
+def _smoothed(
+    eta: Floats, eta_sd: Floats, response: Floats, phi: Floats
+) -> tuple[Floats, Floats, Floats]:
+    """Each row's score and curvature, and φ's score, by two-point Gauss–Hermite quadrature."""
+    _, below, phi_below = row_densities(eta - eta_sd, response, phi)
+    _, above, phi_above = row_densities(eta + eta_sd, response, phi)
+    curvature = np.maximum((below - above) / (2 * eta_sd), 0)
+    return (below + above) / 2, curvature, (phi_below + phi_above) / 2
+
+
+def _summer(level: Indices, levels: int) -> csr_array:
+    """The matrix that sums rows by level."""
+    rows = np.arange(len(level))
+    return csr_array((np.ones(len(level)), (level, rows)), shape=(levels, len(level)))
+
+
+def _shortened(move: Floats) -> Floats:
+    return np.clip(move, -_LONGEST_MOVE, _LONGEST_MOVE)

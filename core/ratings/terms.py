@@ -1,0 +1,83 @@
+"""One part's draws as named terms, each with its summary and diagnostics."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from arviz_stats.base import array_stats
+
+from core.arrays import Floats
+from core.progress import Progress, Update
+from core.ratings.design import Slope
+from core.ratings.draws import Draws
+from core.ratings.parts import Part
+from core.ratings.result import Estimate, Kind, Term
+
+
+@dataclass(frozen=True)
+class _Column:
+    name: str
+    meaning: str
+    unit: float = 1.0
+    sd: float = math.nan
+
+
+def summarise(
+    part: Part, slopes: tuple[Slope, ...], draws: Draws, progress: Progress
+) -> tuple[Term, ...]:
+    named = list(_named(part, slopes, draws))
+    terms = []
+    for index, (name, meaning, kind, predictor_sd, values) in enumerate(named):
+        progress(Update(index / len(named)))
+        terms.append(
+            Term(
+                name,
+                meaning,
+                kind,
+                predictor_sd,
+                values,
+                Estimate.of(values),
+                sd=float(values.std(ddof=1)),
+                mcse_mean=float(array_stats.mcse(values)),
+                rhat=float(array_stats.rhat(values)),
+                ess_bulk=float(array_stats.ess(values)),
+                ess_tail=float(array_stats.ess(values, method="tail", prob=(0.05, 0.95))),
+            )
+        )
+    return tuple(terms)
+
+
+def _named(
+    part: Part, slopes: tuple[Slope, ...], draws: Draws
+) -> Iterator[tuple[str, str, Kind, float, Floats]]:
+    prefix = "" if part is Part.BETA else f"{part}_"
+    columns = [_Column(f"{prefix}Intercept", "baseline")]
+    columns += [_Column(prefix + s.name, s.label, s.unit, s.sd) for s in slopes]
+    for index, column in enumerate(columns):
+        meaning = f"Effect of {column.meaning}" if index else "Baseline"
+        values = draws.coefficients[..., index] / column.unit
+        yield (
+            f"b_{column.name}",
+            meaning,
+            Kind.SLOPE if index else Kind.INTERCEPT,
+            column.sd,
+            values,
+        )
+    yield f"sd_item__{prefix}Intercept", "Spread of items", Kind.SD, math.nan, draws.item_sd[..., 0]
+    terms = draws.participant_sd.shape[-1]
+    for index, column in enumerate(columns[:terms]):
+        meaning = f"Spread of participants: {column.meaning}"
+        values = draws.participant_sd[..., index] / column.unit
+        yield f"sd_participant__{column.name}", meaning, Kind.SD, column.sd, values
+    for index, (below, beside) in enumerate(zip(*np.tril_indices(terms, -1), strict=True)):
+        first, second = columns[beside], columns[below]
+        yield (
+            f"cor_participant__{first.name}__{second.name}",
+            f"Correlation over participants: {first.meaning} with {second.meaning}",
+            Kind.CORRELATION,
+            math.nan,
+            draws.correlations[..., index],
+        )
+    if part is Part.BETA:
+        yield "phi", "Precision of the ratings", Kind.PRECISION, math.nan, draws.phi[..., 0]

@@ -1,0 +1,170 @@
+"""The ratings in a table, checked, with their participants, items and predictors."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.arrays import Floats, Indices, Mask
+from core.errors import InputError
+from core.tables.table import Column, Table, header_key
+from core.wording import counted, quoted
+
+FEWEST_RATINGS = 20
+FEWEST_STEPS = 20
+"""A scale with fewer steps is not continuous."""
+MOST_LEVELS = 50
+
+HEADERS = {
+    "participant": ("participant", "participant id", "subject", "subject id", "subj", "listener"),
+    "item": ("item", "item id", "stimulus", "stim", "word", "nonword", "syllable"),
+    "rating": ("rating", "response", "judgement", "judgment", "score", "slider"),
+}
+"""What each column is usually called."""
+_NUMBERED_CATEGORIES = {"tone", "tonecategory", "group", "condition", "list"}
+_USUAL_PREDICTORS = {"logprob", "logprobability", "neighbours", "neighbors", "nn"}
+_USUAL_SCALES = {(0, 1), (0, 10), (0, 100), (0, 1000), (-1, 1), (-50, 50), (-100, 100)}
+
+
+@dataclass(frozen=True)
+class Predictor:
+    column: str
+    is_factor: bool
+
+
+@dataclass(frozen=True)
+class Roles:
+    """What the user says of the table."""
+
+    participant: str | None = None
+    item: str | None = None
+    rating: str | None = None
+    low: float | None = None
+    high: float | None = None
+    predictors: tuple[Predictor, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Factor:
+    levels: tuple[str, ...]
+    codes: Indices
+
+
+@dataclass(frozen=True, eq=False)
+class Trials:
+    source: str
+    participants: Factor
+    items: Factor
+    y: Floats
+    """Each rating, from 0 at the scale's low end to 1 at its high end."""
+    low: float
+    high: float
+    predictors: dict[str, Floats | Factor]
+    notes: tuple[str, ...]
+
+    def summary(self) -> str:
+        return (
+            f"{counted(len(self.y), 'rating')} of {counted(len(self.items.levels), 'item')} by "
+            f"{counted(len(self.participants.levels), 'participant')}: "
+            f"{np.mean(self.y == 0):.1%} at the bottom of the scale ({self.low:g}) and "
+            f"{np.mean(self.y == 1):.1%} at the top ({self.high:g})."
+        )
+
+
+def looks_like_factor(column: Column) -> bool:
+    """Words are categories, and so are whole numbers under a header such as `tone`."""
+    numbered = header_key(column.name) in _NUMBERED_CATEGORIES and not (column.values % 1 > 0).any()
+    return numbered or not column.is_numeric()
+
+
+def propose_roles(table: Table) -> Roles:
+    """A first guess for the user to correct. The scale is filled in only where it is a usual one."""
+    found = {role: table.find(*headers) for role, headers in HEADERS.items()}
+    participant, item, rating = (column.name if column else None for column in found.values())
+    low = high = None
+    if (ratings := found["rating"]) and ratings.is_number().any():
+        ends = float(np.nanmin(ratings.values)), float(np.nanmax(ratings.values))
+        low, high = ends if ends in _USUAL_SCALES else (None, None)
+    others = [column for column in table.columns if column not in found.values()]
+    known = [c for c in others if len(others) == 1 or header_key(c.name) in _USUAL_PREDICTORS]
+    predictors = tuple(Predictor(column.name, looks_like_factor(column)) for column in known)
+    return Roles(participant, item, rating, low, high, predictors)
+
+
+def select_trials(table: Table, roles: Roles) -> Trials:
+    names = {"participant": roles.participant, "item": roles.item, "rating": roles.rating}
+    for role, name in names.items():
+        if name is None:
+            raise InputError(f"Say which column of {table.name} holds the {role}.")
+    participant, item, rating = (table.column(str(name)) for name in names.values())
+    columns = {predictor: table.column(predictor.column) for predictor in roles.predictors}
+    used = [participant, item, rating, *columns.values()]
+    if twice := [column for column in used if used.count(column) > 1]:
+        raise InputError(f"The column {quoted(twice[0].name)} is chosen twice. Give it one role.")
+
+    ratings = table.numbers(rating)
+    low, high = _scale(table, rating, roles)
+    kept = ~np.isnan(ratings)
+    notes = [table.left_out(~kept, "no rating")]
+    for column in (participant, item):
+        table.refuse(column, kept & column.is_empty(), "leaves a rating unlabelled. Fill it in")
+    numbers = {p: table.numbers(c, kept) for p, c in columns.items() if not p.is_factor}
+    for predictor, values in numbers.items():
+        notes.append(table.left_out(kept & np.isnan(values), f"no {quoted(predictor.column)}"))
+        kept &= ~np.isnan(values)
+    if kept.sum() < FEWEST_RATINGS:
+        raise InputError(
+            f"{table.name} has {counted(kept.sum(), 'usable rating')} in {quoted(rating.name)}; "
+            f"the model needs at least {FEWEST_RATINGS}. {' '.join(filter(None, notes))}".strip()
+        )
+    y = (ratings[kept] - low) / (high - low)
+    _refuse_few_steps(table, y, low, high)
+    return Trials(
+        table.name,
+        Factor(*participant.levels(kept)),
+        Factor(*item.levels(kept)),
+        y,
+        low,
+        high,
+        {
+            p.column: _factor(table, column, kept) if p.is_factor else numbers[p][kept]
+            for p, column in columns.items()
+        },
+        tuple(filter(None, notes)),
+    )
+
+
+def _scale(table: Table, rating: Column, roles: Roles) -> tuple[float, float]:
+    low, high = roles.low, roles.high
+    if low is None or high is None:
+        raise InputError("State the two ends of the scale, as the participants' slider had them.")
+    if not -np.inf < low < high < np.inf:
+        raise InputError(f"The scale's low end ({low:g}) must be below its high end ({high:g}).")
+    ratings = table.numbers(rating)
+    table.refuse(
+        rating,
+        (ratings < low) | (ratings > high),
+        f"lies beyond the scale of {low:g} to {high:g}. Correct the rating or the scale's ends",
+    )
+    return low, high
+
+
+def _refuse_few_steps(table: Table, y: Floats, low: float, high: float) -> None:
+    if np.ptp(y) == 0:
+        raise InputError(f"Every rating in {table.name} is the same, so there is nothing to model.")
+    steps = round(1 / max(np.diff(np.unique(np.r_[0, y, 1])).min(), 1e-9)) + 1
+    if steps < FEWEST_STEPS:
+        raise InputError(
+            f"The ratings in {table.name} move in only {steps} steps from {low:g} to {high:g}, as "
+            f"on a Likert or yes/no scale. This model is for sliders of {FEWEST_STEPS} steps or "
+            "more; such ratings need an ordinal model."
+        )
+
+
+def _factor(table: Table, column: Column, kept: Mask) -> Factor:
+    levels, codes = column.levels(kept)
+    if len(levels) > MOST_LEVELS:
+        raise InputError(
+            f"{table.name}: as a factor, {quoted(column.name)} has {len(levels):,} levels, and the "
+            f"limit is {MOST_LEVELS}. Treat it as a number, or leave it out."
+        )
+    return Factor(tuple(level or "(empty)" for level in levels), codes)
