@@ -1,0 +1,1 @@
+"""F0 rises: measuring them in recordings, and the weighted-constraint model of them."""

@@ -1,0 +1,185 @@
+"""L, H and M in one token's F0, or the reason that they cannot be had."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+
+from core.arrays import Floats
+
+_AFTER_OBSTRUENT_MS = 15
+_LATEST_VOICING = 0.4
+"""Steady voicing must have begun by this share of the way through the final."""
+_ENDING_DIP_ST = 1.0
+"""A rise goes on through a dip smaller than this."""
+_LEAST_RISE_ST, _LEAST_RISE_MS = 0.5, 20
+"""Anything less is within the wobble of level pitch."""
+_FRAMES_PAST_PEAK = 2
+_OCTAVE_JUMP_ST, _CREAK_JUMP_ST = 7.0, 2.5
+"""From one frame to the next."""
+_SPIKE_ST = 1.2
+"""A peak reached by so large a step is a disturbance at a consonant's edge."""
+_CREAK_STRENGTH = 0.5
+
+
+class Status(StrEnum):
+    OK = "ok"
+    BEFORE_PAUSE = "before a pause"
+    UNVOICED = "partly unvoiced"
+    CREAKY = "creaky"
+    OCTAVE_JUMP = "octave jump"
+    ABSENT = "no rise or fall"
+    NO_PEAK = "still moving at the window's end"
+    NO_ELBOW = "under way when voicing starts"
+    OVERLAP = "overlapping intervals"
+    TOO_LONG = "longer than a syllable"
+    BEYOND_SOUND = "beyond the end of the sound"
+    UNREADABLE = "unreadable sound"
+
+
+@dataclass(frozen=True, eq=False)
+class Contour:
+    """Times are in ms from the start of the syllable. F0 is NaN where there is no voicing."""
+
+    time_ms: Floats
+    f0_hz: Floats
+    strength: Floats
+
+
+@dataclass(frozen=True)
+class Window:
+    vowel_onset_ms: float
+    syllable_ms: float
+    end_ms: float
+    after_obstruent: bool
+    before_pause: bool
+
+
+@dataclass(frozen=True)
+class Landmarks:
+    """In a fall, L is still where the movement starts, H where it ends and M its size."""
+
+    L_ms: float
+    H_ms: float
+    L_hz: float
+    H_hz: float
+    first_ms: float
+    """Where the two-piece line starts."""
+    line_hz: tuple[float, float, float]
+    """The line at its start, at L and at H."""
+
+    @property
+    def M_hz(self) -> float:
+        return abs(self.H_hz - self.L_hz)
+
+
+def find_landmarks(contour: Contour, window: Window, falling: bool) -> Landmarks | Status:
+    start_ms = _voiced_start(contour, window)
+    if start_ms is None:
+        return Status.UNVOICED
+    inside = (contour.time_ms >= start_ms) & (contour.time_ms <= window.end_ms)
+    time, f0 = contour.time_ms[inside], contour.f0_hz[inside]
+    sign = -1 if falling else 1
+    height = sign * 12 * np.log2(f0)
+    if window.before_pause:
+        # What follows the last of the voicing is breath or noise.
+        silent = np.flatnonzero(np.isnan(f0) & (time > 0.75 * window.syllable_ms))
+        height = height[: silent[0] if len(silent) else None]
+
+    trough, peak = _largest_rise(height, int(np.searchsorted(time, window.syllable_ms)))
+    own = max(peak + 1, int(np.searchsorted(time, 0.75 * window.syllable_ms)))
+    absent = peak == trough or height[peak] - height[trough] < _LEAST_RISE_ST
+    if fault := _fault(height[: own if absent else peak + 1], contour.strength[inside]):
+        return fault
+    if absent:
+        return Status.ABSENT
+    if height[peak] - height[peak - 1] > _SPIKE_ST:
+        return Status.CREAKY
+    # At a pause the movement ends with the voice. Elsewhere F0 must be seen to turn.
+    if not window.before_pause:
+        past = sign * contour.f0_hz[contour.time_ms > time[peak]][:_FRAMES_PAST_PEAK]
+        if len(past) < _FRAMES_PAST_PEAK or np.isnan(past).any():
+            return Status.UNVOICED
+        if past.max() > sign * f0[peak]:
+            return Status.NO_PEAK
+
+    elbow = _elbow(time[: peak + 1], sign * f0[: peak + 1])
+    if elbow is None:
+        return Status.NO_ELBOW
+    knot, line = elbow
+    if time[peak] - time[knot] < _LEAST_RISE_MS:
+        return Status.ABSENT
+    first_hz, knot_hz, last_hz = (float(sign * line[index]) for index in (0, knot, peak))
+    return Landmarks(
+        float(time[knot]),
+        float(time[peak]),
+        float(f0[knot]),
+        float(f0[peak]),
+        float(time[0]),
+        (first_hz, knot_hz, last_hz),
+    )
+
+
+def _voiced_start(contour: Contour, window: Window) -> float | None:
+    """The start of the voicing that runs on into the final: not the last syllable's tail."""
+    earliest = window.vowel_onset_ms if window.after_obstruent else 0.0
+    latest = window.vowel_onset_ms + _LATEST_VOICING * (window.syllable_ms - window.vowel_onset_ms)
+    if window.after_obstruent and window.vowel_onset_ms == 0:
+        latest = 0.6 * window.syllable_ms  # with no phone tier, the consonant lies in this span too
+    early = (contour.time_ms >= earliest) & (contour.time_ms <= latest)
+    time, voiceless = contour.time_ms[early], np.isnan(contour.f0_hz[early])
+    if not len(time) or voiceless[-1]:
+        return None
+    start = time[np.flatnonzero(voiceless)[-1] + 1] if voiceless.any() else time[0]
+    return float(start) + _AFTER_OBSTRUENT_MS * window.after_obstruent
+
+
+def _largest_rise(height: Floats, starts_before: int) -> tuple[int, int]:
+    """The trough and peak of the largest rise that starts within the syllable.
+
+    It may span a voiceless gap, so that a peak hidden there is noticed and not replaced by the last
+    point before it.
+    """
+    best, size = (0, 0), 0.0
+    trough = peak = None
+    for frame in np.flatnonzero(~np.isnan(height)).tolist():
+        if (
+            trough is None
+            or peak is None
+            or height[frame] < max(height[trough], height[peak] - _ENDING_DIP_ST)
+        ):
+            if frame >= starts_before:
+                break
+            trough = peak = frame
+        elif height[frame] > height[peak]:
+            peak = frame
+            if height[peak] - height[trough] > size:
+                best, size = (trough, peak), height[peak] - height[trough]
+    return best
+
+
+def _fault(height: Floats, strength: Floats) -> Status | None:
+    jump = np.nan_to_num(np.abs(np.diff(height))).max(initial=0)
+    if jump > _OCTAVE_JUMP_ST:
+        return Status.OCTAVE_JUMP
+    if np.isnan(height).any() or not len(height):
+        return Status.UNVOICED
+    if jump > _CREAK_JUMP_ST or np.mean(strength[: len(height)] < _CREAK_STRENGTH) > 0.2:
+        return Status.CREAKY
+    return None
+
+
+def _elbow(time: Floats, value: Floats) -> tuple[int, Floats] | None:
+    """The frame at which the best two-piece line bends upward into a rise, and that line."""
+    straight, _ = np.linalg.qr(np.column_stack([np.ones(len(time)), time]))
+    hinges = np.maximum(time[:, None] - time[1:-2], 0)
+    hinges -= straight @ (straight.T @ hinges)
+    bends = (value @ hinges) / np.sum(hinges**2, axis=0)
+    lines = (straight @ (straight.T @ value))[:, None] + hinges * bends
+    usable = (bends > 1e-9) & (lines[-1] > lines[-2]) & (value[1:-2] < value[-1])
+    if not usable.any():
+        return None
+    best = int(np.argmax(np.where(usable, bends * (value @ hinges), 0)))
+    line = lines[:, best]
+    # A first piece over half as steep as the second is itself the rise.
+    return None if line[1] - line[0] > (line[-1] - line[-2]) / 2 else (best + 1, line)

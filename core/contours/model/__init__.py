@@ -1,0 +1,1 @@
+"""The weighted-constraint model and its estimation. Only child processes import this."""

@@ -1,0 +1,61 @@
+"""Where the search may go, as a unit box with the size, the slope and the weights on a log scale."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from core.arrays import Floats, Mask
+from core.contours.rises import Rises
+
+_LOGGED = np.array([False, False, True, True, True, True, True])
+_HALF_WIDTHS = np.array([0.5, 0.5, *np.log([3, 4, 50, 50, 50])])
+_WIDEST = 3
+"""The ranges may grow to this many times their first width."""
+
+
+@dataclass(frozen=True, eq=False)
+class Ranges:
+    ends: Floats
+    """(2, 7), with logs where the search is on a log scale."""
+
+    @cached_property
+    def width(self) -> Floats:
+        return self.ends[1] - self.ends[0]
+
+    def parameters(self, unit: Floats) -> Floats:
+        values = self.ends[0] + unit * self.width
+        return np.where(_LOGGED, np.exp(values), values)
+
+    def unit(self, parameters: Floats) -> Floats:
+        values = np.where(_LOGGED, np.log(np.maximum(parameters, 1e-300)), parameters)
+        return np.clip((values - self.ends[0]) / self.width, 0, 1)
+
+    def slopes(self, parameters: Floats) -> Floats:
+        """Each parameter's derivative by its coordinate in the box."""
+        return np.where(_LOGGED, parameters, 1) * self.width
+
+    def reached(self, parameters: Floats) -> Mask:
+        """(2, 7): which ends the parameters lie on."""
+        return np.abs(self.unit(parameters) - [[0], [1]]) < 1e-3
+
+    def stretched(self, times: float) -> "Ranges":
+        middle = self.ends.mean(axis=0)
+        return Ranges(middle + times * (self.ends - middle))
+
+    def widened(self, ends: Mask, limits: "Ranges") -> "Ranges":
+        return Ranges(np.where(ends, limits.ends, self.ends))
+
+
+def ranges_from_data(rises: Rises) -> tuple[Ranges, Ranges]:
+    """The first ranges and their limits, about the values that the typical rise suggests.
+
+    They scale with the data, so that a voice of twice the range meets the same search.
+    """
+    (syllable, onset, interval), (low, high, size) = rises.durations_ms, rises.observed
+    duration, magnitude = np.median(high - low), np.median(size)
+    slope = magnitude / duration
+    anchors = np.median(low / syllable), np.median((high - onset) / interval)
+    centre = np.r_[anchors, np.log([magnitude, slope, duration**2, slope**2, slope**2])]
+    first = Ranges(np.array([centre - _HALF_WIDTHS, centre + _HALF_WIDTHS]))
+    return first, first.stretched(_WIDEST)

@@ -1,0 +1,156 @@
+"""The measured rises that the model is fitted to, from a table or from recordings."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from core.arrays import Floats, Indices, Mask
+from core.contours.landmarks import Status
+from core.contours.measuring import Measurements
+from core.errors import InputError
+from core.tables.table import Column, Table, header_key
+from core.wording import counted, quoted
+
+FEWEST_TOKENS = 20
+MOST_TOKENS = 100_000
+MOST_SPEAKERS = 500
+_ALIASES = {
+    "syllable": ("syllable_duration", "syllable_dur", "duration"),
+    "vowel_onset": (),
+    "interval": ("interval_duration", "interval_dur"),
+    "L": (),
+    "H": (),
+}
+_SECONDS_BELOW = 5
+"""No syllable lasts 5 s or as little as 5 ms, so its duration tells the unit."""
+
+
+@dataclass(frozen=True, eq=False)
+class Rises:
+    source: str
+    durations_ms: Floats
+    """(3, tokens): the syllable, the vowel onset and the interval."""
+    observed: Floats
+    """(3, tokens): L and H in ms, and M in Hz."""
+    speaker: Indices
+    speakers: tuple[str, ...]
+    notes: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.speaker)
+
+    def summary(self) -> str:
+        tokens, speakers = counted(len(self), "token"), counted(len(self.speakers), "speaker")
+        return f"{tokens} from {speakers} in {self.source}."
+
+    def checked(self) -> Self:
+        if not FEWEST_TOKENS <= len(self) <= MOST_TOKENS:
+            raise InputError(
+                f"{self.source} has {counted(len(self), 'usable token')}. A fit of the model's "
+                f"seven parameters needs at least {FEWEST_TOKENS}, and takes at most "
+                f"{MOST_TOKENS:,}. {' '.join(self.notes)}".strip()
+            )
+        if len(self.speakers) > MOST_SPEAKERS:
+            raise InputError(f"{self.source} has more speakers than the limit of {MOST_SPEAKERS}.")
+        low, high, size = self.observed
+        if np.median(high - low) <= 0 or np.median(size) <= 0:
+            raise InputError(
+                f"In most rows of {self.source}, H does not come after L or M is not above 0. For "
+                "a fall too, give the start as L, the end as H and the size as a positive M."
+            )
+        names = ("the syllable's duration", "L", "H", "M")
+        for name, values in zip(names, [self.durations_ms[0], *self.observed], strict=True):
+            if np.ptp(values) == 0:
+                raise InputError(f"In {self.source}, {name} is the same in every token.")
+        return self
+
+
+def rises_of_measurements(measurements: Measurements) -> Rises:
+    found = [(token, token.landmarks) for token in measurements.tokens if token.landmarks]
+    speakers, speaker = np.unique([token.speaker for token, _ in found], return_inverse=True)
+    durations = [(t.window.syllable_ms, t.vowel_onset_ms, t.interval_ms) for t, _ in found]
+    observed = [(marks.L_ms, marks.H_ms, marks.M_hz) for _, marks in found]
+    return Rises(
+        measurements.source,
+        # As the exported table has them, so that a fit to either gives the same numbers.
+        np.array([[round(n, 2) for n in row] for row in durations]).T.copy(),
+        np.array([[round(n, 2) for n in row] for row in observed]).T.copy(),
+        speaker,
+        tuple(speakers.tolist()),
+    ).checked()
+
+
+def rises_of_table(table: Table, anchor_to_syllable: bool = False) -> Rises:
+    kept, notes = np.ones(len(table), dtype=bool), []
+    if status := table.find("status"):
+        kept = np.array([text.casefold() == Status.OK for text in status.texts])[status.codes]
+        notes.append(table.left_out(~kept, "a status other than “ok”"))
+
+    timed = ["syllable", "L", "H"] + ["vowel_onset", "interval"] * (not anchor_to_syllable)
+    columns = {name: _time_column(table, name) for name in timed}
+    columns["M"] = table.column("M_hz", "M", "magnitude_hz", "magnitude")
+    values = {name: table.numbers(column, kept) for name, column in columns.items()}
+    for name, column in columns.items():
+        notes.append(table.left_out(kept & np.isnan(values[name]), f"no {quoted(column.name)}"))
+        kept = kept & ~np.isnan(values[name])
+    for name in columns.keys() & {"syllable", "interval"}:
+        table.refuse(columns[name], kept & (values[name] <= 0), "is not a duration above 0")
+    in_seconds = bool(kept.any() and np.median(values["syllable"][kept]) < _SECONDS_BELOW)
+    for name in timed:
+        values[name] = values[name] * _ms_per_unit(
+            table, columns[name], values[name][kept], in_seconds
+        )
+    values.setdefault("vowel_onset", np.zeros(len(table)))
+    values.setdefault("interval", values["syllable"])
+    _refuse_misplaced(table, columns, values, kept)
+
+    speakers, speaker = ("all",), np.zeros(kept.sum(), dtype=int)
+    if who := table.find("speaker", "speaker_id", "talker", "subject", "participant"):
+        table.refuse(who, kept & who.is_empty(), "leaves a token without a speaker. Fill it in")
+        speakers, speaker = who.levels(kept)
+    return Rises(
+        table.name,
+        np.array([values[name][kept] for name in ("syllable", "vowel_onset", "interval")]),
+        np.array([values[name][kept] for name in ("L", "H", "M")]),
+        speaker,
+        speakers,
+        tuple(filter(None, notes)),
+    ).checked()
+
+
+def _time_column(table: Table, name: str) -> Column:
+    stems = (name, *_ALIASES[name])
+    try:
+        return table.column(*(stem + unit for unit in ("_ms", "_s", "") for stem in stems))
+    except InputError as error:
+        if name in ("vowel_onset", "interval"):
+            raise InputError(f"{error} To do without it, anchor to the syllable.") from error
+        raise
+
+
+def _ms_per_unit(table: Table, column: Column, values: Floats, in_seconds: bool) -> float:
+    """By the header's unit, which the values must bear out, or else as the syllable is."""
+    key = header_key(column.name)
+    seconds = in_seconds if not key.endswith("s") else not key.endswith("ms")
+    largest = np.abs(values).max(initial=0)
+    typical = np.median(np.abs(values)) if len(values) else 0
+    if typical > _SECONDS_BELOW if seconds else 0 < largest < _SECONDS_BELOW:
+        seen, said = ("ms", "seconds") if seconds else ("seconds", "ms")
+        raise InputError(
+            f"{table.name}: the values of {quoted(column.name)} look like {seen}, not {said}. "
+            "End its header with _s or _ms to match, and give times from the syllable's start."
+        )
+    return 1000.0 if seconds else 1.0
+
+
+def _refuse_misplaced(
+    table: Table, columns: dict[str, Column], values: dict[str, Floats], kept: Mask
+) -> None:
+    reach = 5 * values["syllable"] + 500
+    for name in ("L", "H"):
+        cause = "is far outside its syllable. Times count from the syllable's start"
+        table.refuse(columns[name], kept & (np.abs(values[name]) > reach), cause)
+    if onset := columns.get("vowel_onset"):
+        outside = (values["vowel_onset"] < 0) | (values["vowel_onset"] > values["syllable"])
+        table.refuse(onset, kept & outside, "lies outside its syllable")

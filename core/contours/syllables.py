@@ -1,0 +1,143 @@
+"""Syllables and their tones, from a tier of phones, of initials and finals, or of syllables."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+
+_PAUSE = re.compile(r"[\[<(]?(|sil\w?|sp\d?|spn|pau|pause|silence|eps|p:|#|_)[\])>]?", re.I)
+_TONE_DIGITS = re.compile(r"(?:[^\W\d\u2e80-\U0010ffff]|[:\u0300-\u036f _-])*?(\d{1,3})")
+"""After Latin or IPA letters only: a digit after a Chinese character marks a prosodic break."""
+_TONE_LETTERS = re.compile("[˥˦˧˨˩]+")
+_PINYIN_MARKS = {"\u0304": "1", "\u0301": "2", "\u030c": "3", "\u0300": "4"}
+_SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
+_VOWELS = set("aeiouyæɐɑɒɔəɚɛɜɤɨɪɯɵɿʅʉʊʌʏøœ\u0329")
+_SONORANTS = _VOWELS | set("mnŋɲlrɻɹwɥ")
+_CODAS = {"m", "n", "ŋ", "ng", "ɻ", "p", "t", "k", "p̚", "t̚", "k̚"}
+_NEVER_ONSETS = {"ŋ", "ng", "p̚", "t̚", "k̚"}
+_TOUCHING_S = 0.001
+
+
+@dataclass(frozen=True, slots=True)
+class Interval:
+    start_s: float
+    end_s: float
+    label: str
+
+
+type Tiers = dict[str, tuple[Interval, ...]]
+
+
+@dataclass(frozen=True, slots=True)
+class Syllable:
+    label: str
+    tone: str | None
+    start_s: float
+    vowel_onset_s: float
+    end_s: float
+    has_obstruent: bool
+    overlaps: bool = False
+    """Whether its intervals run into one another or into a neighbour's."""
+
+
+@cache
+def tone_of(label: str) -> str | None:
+    if is_pause(label):
+        return None
+    if letters := _TONE_LETTERS.search(label):
+        return letters.group()
+    if digits := _TONE_DIGITS.fullmatch(label.translate(_SUPERSCRIPTS)):
+        return digits.group(1)
+    marks = [_PINYIN_MARKS[c] for c in unicodedata.normalize("NFD", label) if c in _PINYIN_MARKS]
+    return marks[0] if len(marks) == 1 else None
+
+
+@cache
+def is_pause(label: str) -> bool:
+    return bool(_PAUSE.fullmatch(label))
+
+
+def count_tones(intervals: Iterable[Interval]) -> Counter[str]:
+    return Counter(filter(None, (tone_of(interval.label) for interval in intervals)))
+
+
+def holds_phones(intervals: Iterable[Interval]) -> bool:
+    """Whether consonants have intervals of their own, as on a tier of syllables they do not."""
+    labels = [interval.label for interval in intervals if not is_pause(interval.label)]
+    return sum(map(_is_consonant, labels)) > 0.1 * len(labels)
+
+
+def find_syllables(intervals: Sequence[Interval], phones: bool) -> list[list[Syllable]]:
+    """The syllables of each stretch of speech between pauses."""
+    stretches: list[list[Interval]] = [[]]
+    overlapping: set[Interval] = set()
+    for before, interval in zip([None, *intervals], intervals, strict=False):
+        if before and interval.start_s < before.end_s - _TOUCHING_S:
+            overlapping |= {before, interval}
+        if is_pause(interval.label) or (before and interval.start_s > before.end_s + _TOUCHING_S):
+            stretches.append([])
+        if not is_pause(interval.label):
+            stretches[-1].append(interval)
+    return [
+        [
+            replace(_syllable(group, phones), overlaps=not overlapping.isdisjoint(group))
+            for group in (_group_phones(stretch) if phones else [[one] for one in stretch])
+        ]
+        for stretch in stretches
+        if stretch
+    ]
+
+
+def _group_phones(stretch: Sequence[Interval]) -> list[list[Interval]]:
+    """Consonants open the next syllable, but for a coda before another consonant or a pause."""
+    groups: list[list[Interval]] = []
+    waiting: list[Interval] = []
+    for phone in stretch:
+        waiting.append(phone)
+        if not _is_consonant(phone.label):
+            first, consonants = waiting[0].label, waiting[:-1]
+            crowded = sum(not _is_glide(c.label, phone.label) for c in consonants) > 1
+            # Only IPA phones leave the coda out of the interval that bears the tone.
+            split_rime = groups and _TONE_LETTERS.search(groups[-1][-1].label)
+            if groups and first in _CODAS and (crowded or (split_rime and first in _NEVER_ONSETS)):
+                groups[-1].append(waiting.pop(0))
+            groups.append(waiting)
+            waiting = []
+    return [*groups[:-1], [*(groups[-1] if groups else []), *waiting]]
+
+
+def _syllable(group: Sequence[Interval], phones: bool) -> Syllable:
+    nucleus = next((phone for phone in group if not _is_consonant(phone.label)), group[0])
+    final = next(p for p in group if p is nucleus or _is_glide(p.label, nucleus.label))
+    first = group[0].label
+    sonorant = _letters(first)[:1] in _SONORANTS or _is_glide(first[:1], nucleus.label)
+    # `t2` names a tone. It is no syllable that starts with t.
+    spelt = phones or not _VOWELS.isdisjoint(_letters(first))
+    return Syllable(
+        label="".join(phone.label for phone in group),
+        tone=tone_of(nucleus.label),
+        start_s=group[0].start_s,
+        vowel_onset_s=final.start_s,
+        end_s=group[-1].end_s,
+        has_obstruent=(final is not group[0] if phones else spelt) and not sonorant,
+    )
+
+
+def _is_glide(label: str, nucleus: str) -> bool:
+    """`j` is a glide in IPA, but an affricate in Pinyin."""
+    return label.lower() in {"w", "y", "ɥ"} or (
+        label == "j" and bool(_TONE_LETTERS.search(nucleus))
+    )
+
+
+@cache
+def _is_consonant(label: str) -> bool:
+    letters = _letters(label)
+    spelt = letters == "y" or (len(letters) <= 4 and _VOWELS.isdisjoint(letters))
+    return tone_of(label) is None and spelt and letters < "\u2e80"
+
+
+def _letters(label: str) -> str:
+    return unicodedata.normalize("NFD", label).lower()
