@@ -1,0 +1,174 @@
+"""`tonewright-batch`: the window's jobs from a terminal. Tables go to stdout, notes to stderr."""
+
+import io
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from core.contours import findings as contour_findings
+from core.contours.corpus import open_corpus
+from core.contours.fit import fit_contours
+from core.contours.measuring import Direction, Selection, measure
+from core.contours.result import Settings as ContourSettings
+from core.contours.rises import rises_of_table
+from core.errors import InputError, explain
+from core.pool import ChildModule, Pool
+from core.progress import Update
+from core.ratings import findings as ratings_findings
+from core.ratings.design import build_design
+from core.ratings.fit import fit_ratings
+from core.ratings.parts import Form
+from core.ratings.result import Settings as RatingsSettings
+from core.ratings.trials import HEADERS, Predictor, Roles, looks_like_factor, select_trials
+from core.tables.output import Sheet
+from core.tables.table import Table
+
+if TYPE_CHECKING:
+    from core.tables import reader
+else:
+    reader = ChildModule("core.tables.reader")
+
+type Answer = tuple[Sheet, Sequence[str]]
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    options = _parser().parse_args(arguments)
+    try:
+        with Pool() as pool:
+            sheet, notes = options.command(options, pool)
+    except KeyboardInterrupt:
+        return 130
+    except Exception as error:
+        _say([explain(error)])
+        return 2 if isinstance(error, InputError) else 1
+    sys.stdout.write(sheet.as_text())
+    _say(notes)
+    return 0
+
+
+def _fit_ratings(options: Namespace, pool: Pool) -> Answer:
+    table = _table(options, pool)
+    participant, item, rating = (
+        table.column(*([given] if (given := getattr(options, role)) else usual)).name
+        for role, usual in HEADERS.items()
+    )
+    factors, numbers = (
+        [table.column(n) for n in names] for names in (options.factors, options.numbers)
+    )
+    predictors = []
+    for name in options.predictors:
+        column = table.column(name)
+        is_factor = column in factors or (column not in numbers and looks_like_factor(column))
+        predictors.append(Predictor(name, is_factor))
+    low, high = options.scale
+    trials = select_trials(table, Roles(participant, item, rating, low, high, tuple(predictors)))
+    settings = RatingsSettings(options.form, options.seed)
+    fit = fit_ratings(build_design(trials), settings, pool, _show_progress)
+    sheet = ratings_findings.implied_sheet if options.implied else ratings_findings.terms_sheet
+    return sheet(fit), [
+        f"Participants are in “{participant}”, items in “{item}” and ratings in “{rating}”.",
+        trials.summary(),
+        *ratings_findings.notes(fit),
+        ratings_findings.overall_sentence(fit),
+        *(
+            f"{ratings_findings.effect_sentence(fit, effect)} {ratings_findings.ends_sentence(effect)}"
+            for effect in fit.effects
+        ),
+        fit.verdict(),
+    ]
+
+
+def _measure(options: Namespace, pool: Pool) -> Answer:
+    corpus = pool.run(partial(open_corpus, options.folder, options.encoding), _show_progress)
+    selection = Selection(options.tone, options.tier, options.direction, options.anchor_to_syllable)
+    found = measure(corpus, selection, pool, _show_progress)
+    return found.sheet(), [*found.problems, found.method(), found.summary()]
+
+
+def _fit_contours(options: Namespace, pool: Pool) -> Answer:
+    rises = rises_of_table(_table(options, pool), options.anchor_to_syllable)
+    settings = ContourSettings(pooled=options.pooled, seed=options.seed)
+    if options.no_intervals:
+        settings = replace(settings, resamples=0)
+    fit = fit_contours(rises, settings, pool, _show_progress)
+    notes = [*contour_findings.notes(fit), contour_findings.headline(fit)]
+    return contour_findings.estimates_sheet(fit), [*notes, *contour_findings.warnings(fit)]
+
+
+def _table(options: Namespace, pool: Pool) -> Table:
+    return pool.run(partial(reader.read_table, options.file, options.encoding, options.sheet))
+
+
+def _parser() -> ArgumentParser:
+    text = ArgumentParser(add_help=False)
+    text.add_argument("--encoding", help="such as gbk, big5 or cp1252, where the guess is wrong")
+    fit = ArgumentParser(add_help=False, parents=[text])
+    fit.add_argument("file", type=Path, metavar="FILE")
+    fit.add_argument("--sheet", help="a workbook's sheet (default: the largest)")
+    fit.add_argument("--seed", type=_seed, default=1, metavar="N")
+    anchor = ArgumentParser(add_help=False)
+    anchor.add_argument(
+        "--anchor-to-syllable", action="store_true", help="time H in the syllable, as L is timed"
+    )
+    parser = ArgumentParser(prog="tonewright-batch", description=__doc__)
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    ratings = commands.add_parser("fit-ratings", parents=[fit], help="fit the ZOIB to ratings")
+    ratings.set_defaults(command=_fit_ratings)
+    ratings.add_argument("--scale", nargs=2, type=float, required=True, metavar=("LOW", "HIGH"))
+    ratings.add_argument("--predictors", type=_names, required=True, metavar="A[,B…]")
+    ratings.add_argument(
+        "--factors", type=_names, default=[], help="predictors that are categories"
+    )
+    ratings.add_argument(
+        "--numbers", type=_names, default=[], help="predictors that are quantities"
+    )
+    ratings.add_argument("--form", type=Form, choices=list(Form), default=Form.ZERO_FIRST)
+    ratings.add_argument(
+        "--implied", action="store_true", help="print P(0), P(1) and the expected rating instead"
+    )
+    for role in HEADERS:
+        ratings.add_argument(f"--{role}", metavar="COL", help=f"the column that holds the {role}")
+
+    measuring = commands.add_parser("measure", parents=[text, anchor], help="measure L, H and M")
+    measuring.set_defaults(command=_measure)
+    measuring.add_argument("folder", type=Path, metavar="FOLDER")
+    measuring.add_argument("--tone", required=True, help="as the labels have it, such as 2 or ˧˥")
+    measuring.add_argument("--tier", help="default: the likeliest tier with tones")
+    measuring.add_argument("--direction", type=Direction, choices=list(Direction))
+
+    contours = commands.add_parser(
+        "fit-contours", parents=[fit, anchor], help="fit the constraints"
+    )
+    contours.set_defaults(command=_fit_contours)
+    contours.add_argument("--pooled", action="store_true", help="no pitch-range factors")
+    contours.add_argument("--no-intervals", action="store_true")
+    return parser
+
+
+def _names(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",") if name.strip()]
+
+
+def _seed(text: str) -> int:
+    if not text.isdecimal():
+        raise ArgumentTypeError(f"{text} is not a whole number from 0 up")
+    return int(text)
+
+
+def _show_progress(update: Update) -> None:
+    if sys.stderr.isatty():
+        sys.stderr.write(f"\r{update.fraction:4.0%} {update.stage:<74}\r")
+
+
+def _say(notes: Sequence[str]) -> None:
+    if sys.stderr.isatty():
+        sys.stderr.write(f"{'':79}\r")
+    sys.stderr.write("".join(f"{note}\n" for note in notes))

@@ -1,0 +1,1 @@
+"""The state of a piece of work, and the long actions that advance it."""

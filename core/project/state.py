@@ -1,0 +1,137 @@
+"""All that the user has opened, chosen and computed, as one immutable value."""
+
+from dataclasses import dataclass, replace
+from enum import Enum, StrEnum, auto
+from functools import cached_property
+from typing import Any, Self
+
+from core.contours import findings
+from core.contours.corpus import Corpus
+from core.contours.measuring import Measurements, Selection
+from core.contours.result import ContourFit
+from core.contours.result import Settings as ContourSettings
+from core.contours.rises import Rises, rises_of_measurements, rises_of_table
+from core.errors import InputError
+from core.ratings.design import Design, build_design
+from core.ratings.result import RatingsFit
+from core.ratings.result import Settings as RatingsSettings
+from core.ratings.trials import Roles, select_trials
+from core.tables.table import Table
+
+
+class Step(Enum):
+    RATINGS = auto()
+    RATINGS_MODEL = auto()
+    RECORDINGS = auto()
+    LANDMARKS = auto()
+    CONTOUR_MODEL = auto()
+
+
+class StepState(StrEnum):
+    EMPTY = "empty"
+    READY = "ready"
+    RUNNING = "running"
+    OUT_OF_DATE = "out of date"
+    NEEDS_ATTENTION = "needs attention"
+
+
+@dataclass(frozen=True)
+class Result[Value]:
+    value: Value
+    revision: object
+    """`Project.revision` of its step when the work began."""
+
+
+@dataclass(frozen=True)
+class Ratings:
+    table: Table
+    roles: Roles
+
+    @cached_property
+    def design(self) -> Design | InputError:
+        try:
+            return build_design(select_trials(self.table, self.roles))
+        except InputError as error:
+            return error
+
+
+@dataclass(frozen=True)
+class Recordings:
+    corpus: Corpus
+    selection: Selection
+
+
+@dataclass(frozen=True)
+class MeasuredTable:
+    table: Table
+    anchor_to_syllable: bool = False
+
+
+@dataclass(frozen=True)
+class Project:
+    ratings: Ratings | None = None
+    ratings_settings: RatingsSettings = RatingsSettings()
+    ratings_fit: Result[RatingsFit] | None = None
+
+    contours: Recordings | MeasuredTable | None = None
+    measurements: Result[Measurements] | None = None
+    contour_settings: ContourSettings = ContourSettings()
+    contour_fit: Result[ContourFit] | None = None
+
+    def revision(self, step: Step) -> object:
+        """What the step's result depends on. Undoing a change makes an old result current again."""
+        return {
+            Step.RATINGS_MODEL: (self.ratings, self.ratings_settings),
+            Step.LANDMARKS: self.contours,
+            Step.CONTOUR_MODEL: (self.contours, self.contour_settings),
+        }.get(step)
+
+    def result(self, step: Step) -> Result[Any] | None:
+        return {
+            Step.RATINGS_MODEL: self.ratings_fit,
+            Step.LANDMARKS: self.measurements,
+            Step.CONTOUR_MODEL: self.contour_fit,
+        }.get(step)
+
+    def is_out_of_date(self, step: Step) -> bool:
+        result = self.result(step)
+        return result is not None and result.revision != self.revision(step)
+
+    @cached_property
+    def rises(self) -> Rises | InputError | None:
+        """What the contour model would be fitted to, or why it cannot be."""
+        try:
+            if isinstance(self.contours, MeasuredTable):
+                return rises_of_table(self.contours.table, self.contours.anchor_to_syllable)
+            if self.measurements and not self.is_out_of_date(Step.LANDMARKS):
+                return rises_of_measurements(self.measurements.value)
+        except InputError as error:
+            return error
+        return None
+
+    def state(self, step: Step) -> StepState:
+        if self.is_out_of_date(step):
+            return StepState.OUT_OF_DATE
+        inputs = {Step.RATINGS: self.ratings, Step.RECORDINGS: self.contours}
+        if inputs.get(step, self.result(step)) is None:
+            return StepState.EMPTY
+        return StepState.NEEDS_ATTENTION if self._has_fault(step) else StepState.READY
+
+    def with_roles(self, **changes: Any) -> Self:
+        assert self.ratings is not None
+        return replace(
+            self, ratings=replace(self.ratings, roles=replace(self.ratings.roles, **changes))
+        )
+
+    def _has_fault(self, step: Step) -> bool:
+        match step:
+            case Step.RATINGS:
+                return self.ratings is not None and isinstance(self.ratings.design, InputError)
+            case Step.RATINGS_MODEL:
+                return self.ratings_fit is not None and not self.ratings_fit.value.converged
+            case Step.RECORDINGS if isinstance(self.contours, Recordings):
+                return bool(self.contours.corpus.problems)
+            case Step.RECORDINGS | Step.LANDMARKS:
+                return isinstance(self.rises, InputError)
+            case Step.CONTOUR_MODEL:
+                return bool(self.contour_fit and findings.warnings(self.contour_fit.value))
