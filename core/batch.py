@@ -77,10 +77,7 @@ def _fit_ratings(options: Namespace, pool: Pool) -> Answer:
         trials.summary(),
         *ratings_findings.notes(fit),
         ratings_findings.overall_sentence(fit),
-        *(
-            f"{ratings_findings.effect_sentence(fit, effect)} {ratings_findings.ends_sentence(effect)}"
-            for effect in fit.effects
-        ),
+        *(line for effect in fit.effects for line in ratings_findings.effect_lines(fit, effect)),
         fit.verdict(),
     ]
 
@@ -89,7 +86,7 @@ def _measure(options: Namespace, pool: Pool) -> Answer:
     corpus = pool.run(partial(open_corpus, options.folder, options.encoding), _show_progress)
     selection = Selection(options.tone, options.tier, options.direction, options.anchor_to_syllable)
     found = measure(corpus, selection, pool, _show_progress)
-    return found.sheet(), [*found.problems, found.method(), found.summary()]
+    return found.sheet(), [corpus.summary(), *found.problems, found.method(), found.summary()]
 
 
 def _fit_contours(options: Namespace, pool: Pool) -> Answer:

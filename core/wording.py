@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Sequence
+from typing import SupportsInt
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+def counted(count: SupportsInt, noun: str) -> str:
+    return f"{int(count):,} {noun}{'' if count == 1 else 's'}"
 
 
 def listed(words: Sequence[str], most: int = 12) -> str:

@@ -11,7 +11,7 @@ from core.contours.syllables import Interval, Tiers, count_tones, holds_phones
 from core.errors import InputError
 from core.pool import ChildModule
 from core.progress import Progress, Update, unreported
-from core.wording import listed, quoted
+from core.wording import counted, listed, quoted
 
 if TYPE_CHECKING:
     from core.contours import textgrids
@@ -52,6 +52,14 @@ class Corpus:
     """The tiers whose labels bear tones, the likeliest first."""
     problems: tuple[str, ...]
     encoding: str | None
+
+    def summary(self) -> str:
+        speakers = len({recording.speaker for recording in self.recordings})
+        advice = " With several speakers, give each a folder inside it." * (speakers == 1)
+        return (
+            f"{counted(len(self.recordings), 'recording')} of {counted(speakers, 'speaker')} in "
+            f"{self.folder.resolve().name}.{advice}"
+        )
 
     def tier(self, name: str | None) -> str:
         """The tone tier of that name in any letter case, or else the likeliest."""

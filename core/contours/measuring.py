@@ -18,7 +18,7 @@ from core.contours.syllables import Syllable, find_syllables, tone_of
 from core.errors import InputError
 from core.pool import ChildModule, Pool
 from core.progress import Progress, Update, within
-from core.tables.output import Sheet
+from core.tables.output import Cell, Sheet
 from core.wording import counted, listed, quoted
 
 if TYPE_CHECKING:
@@ -61,6 +61,14 @@ class Token:
     contour: Contour | None = None
     landmarks: Landmarks | None = None
 
+    def movement(self) -> Floats:
+        """(2, frames): time and F0 from the window's start to H."""
+        assert self.contour is not None
+        assert self.landmarks is not None
+        time_ms = self.contour.time_ms
+        frames = (time_ms >= self.landmarks.first_ms) & (time_ms <= self.landmarks.H_ms)
+        return np.array([time_ms[frames], self.contour.f0_hz[frames]])
+
 
 @dataclass(frozen=True, eq=False)
 class Measurements:
@@ -86,19 +94,19 @@ class Measurements:
         ]
         anchors = " Both ends are anchored to the syllable." * self.selection.anchor_to_syllable
         return (
-            f"Tones from the tier {quoted(str(self.selection.tier))}. F0 by Praat's autocorrelation "
-            f"method, in the range {listed(ranges, most=4)}.{anchors}"
+            f"Tones from the tier {quoted(str(self.selection.tier))}. F0 by Praat's "
+            f"autocorrelation method, in the range {listed(ranges, most=4)}.{anchors}"
         )
 
     def sheet(self) -> Sheet:
         header = ["file", "label", "start_s", "syllable_ms", "vowel_onset_ms", "interval_ms"]
         header += ["L_ms", "H_ms", "M_hz", "status", "speaker"]
-        rows = []
+        rows: list[list[Cell]] = []
         for token in self.tokens:
             found = token.landmarks
             numbers = [token.window.syllable_ms, token.vowel_onset_ms, token.interval_ms]
             numbers += [found.L_ms, found.H_ms, found.M_hz] if found else [math.nan] * 3
-            place = [token.file, token.label, round(token.start_s, 4)]
+            place: list[Cell] = [token.file, token.label, round(token.start_s, 4)]
             rows.append([*place, *(round(n, 2) for n in numbers), token.status, token.speaker])
         return Sheet(header, rows)
 
@@ -253,7 +261,7 @@ def _in_batches[Answer](
 
 
 def _each[Answer](calls: Sequence[Callable[[], Answer]], progress: Progress) -> list[Answer]:
-    answers = []
+    answers: list[Answer] = []
     for call in calls:
         progress(Update(len(answers) / len(calls)))
         answers.append(call())

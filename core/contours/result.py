@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from core.arrays import Floats, Mask
 from core.contours.rises import Rises
 
@@ -39,6 +41,10 @@ class Search:
     """The annealing so far: the log-likelihood, given the first Σ, of each point tried."""
 
     tried: Floats
+
+    @property
+    def best(self) -> Floats:
+        return np.maximum.accumulate(self.tried)
 
 
 @dataclass(frozen=True, eq=False)

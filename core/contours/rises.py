@@ -81,6 +81,10 @@ def rises_of_measurements(measurements: Measurements) -> Rises:
     ).checked()
 
 
+def looks_like_rises(table: Table) -> bool:
+    return table.find("L_ms", "L_s", "L") is not None
+
+
 def rises_of_table(table: Table, anchor_to_syllable: bool = False) -> Rises:
     kept, notes = np.ones(len(table), dtype=bool), []
     if status := table.find("status"):
@@ -105,7 +109,8 @@ def rises_of_table(table: Table, anchor_to_syllable: bool = False) -> Rises:
     values.setdefault("interval", values["syllable"])
     _refuse_misplaced(table, columns, values, kept)
 
-    speakers, speaker = ("all",), np.zeros(kept.sum(), dtype=int)
+    speakers: tuple[str, ...] = ("all",)
+    speaker: Indices = np.zeros(kept.sum(), dtype=int)
     if who := table.find("speaker", "speaker_id", "talker", "subject", "participant"):
         table.refuse(who, kept & who.is_empty(), "leaves a token without a speaker. Fill it in")
         speakers, speaker = who.levels(kept)

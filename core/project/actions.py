@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from core.contours.corpus import Corpus, open_corpus
 from core.contours.fit import fit_contours
 from core.contours.measuring import Selection, measure
-from core.contours.rises import Rises
+from core.contours.rises import Rises, looks_like_rises
 from core.pool import ChildModule, Job, Pool, Task
 from core.progress import Progress
 from core.project.state import MeasuredTable, Project, Ratings, Recordings, Result, Step
@@ -34,18 +34,30 @@ class Action:
     apply: Callable[[Project, Any], Project]
     """The project, with the job's answer in it."""
     revision: object = None
+    path: Path | None = None
+    """The file or folder that it opens."""
+    destination: Callable[[Any], Step] | None = None
+    """The step that the answer belongs to, where only the answer can tell."""
 
     def is_wanted(self, project: Project) -> bool:
         """False once the inputs have changed: the answer would be to an old question."""
         return project.revision(self.step) == self.revision
 
 
-def open_ratings(path: Path, encoding: str | None = None, sheet: str | None = None) -> Action:
-    return _load_ratings(f"Opening {path.name}", partial(reader.read_table, path, encoding, sheet))
+def open_table(
+    step: Step | None, path: Path, encoding: str | None = None, sheet: str | None = None
+) -> Action:
+    """With no step, the table goes to the study that its headers suggest."""
+    task = partial(reader.read_table, path, encoding, sheet)
+    return replace(_load_table(step, f"Opening {path.name}", task), path=path)
 
 
 def open_ratings_example() -> Action:
-    return _load_ratings("Simulating ratings", examples.ratings_table)
+    return _load_table(Step.RATINGS, "Simulating ratings", examples.ratings_table)
+
+
+def open_contours_example() -> Action:
+    return _load_table(Step.RECORDINGS, "Simulating rises", examples.rises_table)
 
 
 def fit_ratings_model(project: Project) -> Action | None:
@@ -61,17 +73,10 @@ def open_recordings(folder: Path, encoding: str | None = None) -> Action:
         selection = Selection(corpus.tone_tiers[tier].likely_rise, tier)
         return replace(project, contours=Recordings(corpus, selection))
 
-    job = partial(_run, partial(open_corpus, folder, encoding))
-    return Action(Step.RECORDINGS, f"Reading the TextGrids in {folder.name}", job, apply)
+    def job(pool: Pool, progress: Progress) -> Corpus:
+        return pool.run(partial(open_corpus, folder, encoding), progress)
 
-
-def open_measurements(path: Path, encoding: str | None = None, sheet: str | None = None) -> Action:
-    task = partial(reader.read_table, path, encoding, sheet)
-    return _load_measurements(f"Opening {path.name}", task)
-
-
-def open_contours_example() -> Action:
-    return _load_measurements("Simulating rises", examples.rises_table)
+    return Action(Step.RECORDINGS, f"Reading {folder.name}", job, apply, path=folder)
 
 
 def measure_recordings(project: Project) -> Action | None:
@@ -98,28 +103,23 @@ def _compute(project: Project, step: Step, title: str, job: Job[Any], field: str
     return Action(step, title, job, apply, revision)
 
 
-def _load_ratings(title: str, task: Task[Table]) -> Action:
+def _load_table(step: Step | None, title: str, task: Task[Table]) -> Action:
+    def destination(table: Table) -> Step:
+        return step or (Step.RECORDINGS if looks_like_rises(table) else Step.RATINGS)
+
     def job(pool: Pool, progress: Progress) -> Table:
         table = pool.run(task, progress)
-        warm_up(pool)
+        if destination(table) is Step.RATINGS:
+            warm_up(pool)
         return table
 
     def apply(project: Project, table: Table) -> Project:
+        if destination(table) is Step.RECORDINGS:
+            return replace(project, contours=MeasuredTable(table))
         before = project.ratings
         # A file that was corrected and opened again keeps the roles that the user gave it.
         if before and (before.table.path, before.table.headers) == (table.path, table.headers):
             return replace(project, ratings=Ratings(table, before.roles))
         return replace(project, ratings=Ratings(table, propose_roles(table)))
 
-    return Action(Step.RATINGS, title, job, apply)
-
-
-def _load_measurements(title: str, task: Task[Table]) -> Action:
-    def apply(project: Project, table: Table) -> Project:
-        return replace(project, contours=MeasuredTable(table))
-
-    return Action(Step.RECORDINGS, title, partial(_run, task), apply)
-
-
-def _run[Answer](task: Task[Answer], pool: Pool, progress: Progress) -> Answer:
-    return pool.run(task, progress)
+    return Action(step or Step.RATINGS, title, job, apply, destination=destination)

@@ -1,6 +1,6 @@
 """All that the user has opened, chosen and computed, as one immutable value."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import Enum, StrEnum, auto
 from functools import cached_property
 from typing import Any, Self
@@ -70,12 +70,12 @@ class MeasuredTable:
 @dataclass(frozen=True)
 class Project:
     ratings: Ratings | None = None
-    ratings_settings: RatingsSettings = RatingsSettings()
+    ratings_settings: RatingsSettings = field(default_factory=RatingsSettings)
     ratings_fit: Result[RatingsFit] | None = None
 
     contours: Recordings | MeasuredTable | None = None
     measurements: Result[Measurements] | None = None
-    contour_settings: ContourSettings = ContourSettings()
+    contour_settings: ContourSettings = field(default_factory=ContourSettings)
     contour_fit: Result[ContourFit] | None = None
 
     def revision(self, step: Step) -> object:

@@ -69,7 +69,7 @@ def build_design(trials: Trials) -> Design:
             "Leave some out."
         )
     prepared.sort(key=lambda pair: not pair[0].by_participant)
-    columns = np.array([np.ones(len(trials.y)), *(column for _, column in prepared)])
+    columns = np.array([np.ones(len(trials.y)), *(column for _, column in prepared)], float)
     design = Design(trials, tuple(slope for slope, _ in prepared), columns)
     _refuse_redundancy(design)
     return design

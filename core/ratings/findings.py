@@ -19,12 +19,14 @@ def effect_sentence(fit: RatingsFit, effect: Effect) -> str:
     return f"{start}: ratings are {rounded(abs(rating.mean))} points {direction} ({interval})."
 
 
-def ends_sentence(effect: Effect) -> str:
+def effect_lines(fit: RatingsFit, effect: Effect) -> list[str]:
+    """The effect on the rating, then on the chance of each end."""
     bottom, top = (
         f"{rounded(100 * e.mean, 2)} ({rounded(100 * e.low, 2)} to {rounded(100 * e.high, 2)})"
         for e in (effect.change.bottom, effect.change.top)
     )
-    return f"The chance of the bottom rating changes by {bottom} percentage points, of the top by {top}."
+    ends = f"bottom rating changes by {bottom} percentage points, and of the top by {top}"
+    return [effect_sentence(fit, effect), f"  The chance of the {ends}."]
 
 
 def comparison(fit: RatingsFit, effect: Effect) -> str:
@@ -38,7 +40,7 @@ def comparison(fit: RatingsFit, effect: Effect) -> str:
 def overall_sentence(fit: RatingsFit) -> str:
     overall = fit.overall
     return (
-        f"Over these participants and items, the expected rating is {rounded(overall.rating.mean)}, "
+        f"On average, the expected rating is {rounded(overall.rating.mean)}, "
         f"the chance of the bottom rating {overall.bottom.mean:.1%} and of the top rating "
         f"{overall.top.mean:.1%}."
     )
@@ -103,8 +105,8 @@ def implied_sheet(fit: RatingsFit) -> Sheet:
 
 
 def implied_rows(fit: RatingsFit) -> list[tuple[str, Outcomes]]:
-    changes = [(comparison(fit, effect), effect.change) for effect in fit.effects]
-    return [("As observed", fit.overall), *changes]
+    changes = [(f"Change: {comparison(fit, effect)}", effect.change) for effect in fit.effects]
+    return [("Average over the study", fit.overall), *changes]
 
 
 def _three(estimate: Estimate) -> tuple[float, float, float]:

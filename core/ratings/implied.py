@@ -60,7 +60,7 @@ def _changes(
     eta: Floats,
     outcomes: Callable[[Floats], Floats],
 ) -> Iterator[Floats]:
-    """A number moves from half an SD below its value to half above, a factor from its first level."""
+    """A number moves by one SD, centred on its observed value; a factor from its first level."""
     for predictor in dict.fromkeys(slope.predictor for slope in slopes):
         columns = [k for k, slope in enumerate(slopes, start=1) if slope.predictor == predictor]
         own, first = coefficients[:, columns], slopes[columns[0] - 1]

@@ -1,7 +1,7 @@
 """A fitted ZOIB, and the checks that it has or has not passed."""
 
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import Enum
 
 import numpy as np
 
@@ -42,11 +42,11 @@ class Estimate:
 
 
 class Kind(Enum):
-    INTERCEPT = auto()
-    SLOPE = auto()
-    SD = auto()
-    CORRELATION = auto()
-    PRECISION = auto()
+    INTERCEPT = "Baseline"
+    SLOPE = "Effect of {}"
+    SD = "Spread of {}"
+    CORRELATION = "Correlation of {}"
+    PRECISION = "Precision of the ratings"
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,8 +55,9 @@ class Term:
 
     name: str
     """As brms would call it."""
-    meaning: str
     kind: Kind
+    subject: str
+    """What it is the effect, spread or correlation of, in plain words."""
     predictor_sd: float
     """Multiplies the term to give it per SD of its predictor. NaN where there is no such thing."""
     draws: Floats
@@ -66,6 +67,10 @@ class Term:
     rhat: float
     ess_bulk: float
     ess_tail: float
+
+    @property
+    def meaning(self) -> str:
+        return self.kind.value.format(self.subject)
 
     @property
     def ess(self) -> float:

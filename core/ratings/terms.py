@@ -18,7 +18,7 @@ from core.ratings.result import Estimate, Kind, Term
 @dataclass(frozen=True)
 class _Column:
     name: str
-    meaning: str
+    subject: str
     unit: float = 1.0
     sd: float = math.nan
 
@@ -28,13 +28,13 @@ def summarise(
 ) -> tuple[Term, ...]:
     named = list(_named(part, slopes, draws))
     terms = []
-    for index, (name, meaning, kind, predictor_sd, values) in enumerate(named):
+    for index, (name, kind, subject, predictor_sd, values) in enumerate(named):
         progress(Update(index / len(named)))
         terms.append(
             Term(
                 name,
-                meaning,
                 kind,
+                subject,
                 predictor_sd,
                 values,
                 Estimate.of(values),
@@ -50,34 +50,22 @@ def summarise(
 
 def _named(
     part: Part, slopes: tuple[Slope, ...], draws: Draws
-) -> Iterator[tuple[str, str, Kind, float, Floats]]:
+) -> Iterator[tuple[str, Kind, str, float, Floats]]:
     prefix = "" if part is Part.BETA else f"{part}_"
     columns = [_Column(f"{prefix}Intercept", "baseline")]
     columns += [_Column(prefix + s.name, s.label, s.unit, s.sd) for s in slopes]
     for index, column in enumerate(columns):
-        meaning = f"Effect of {column.meaning}" if index else "Baseline"
-        values = draws.coefficients[..., index] / column.unit
-        yield (
-            f"b_{column.name}",
-            meaning,
-            Kind.SLOPE if index else Kind.INTERCEPT,
-            column.sd,
-            values,
-        )
-    yield f"sd_item__{prefix}Intercept", "Spread of items", Kind.SD, math.nan, draws.item_sd[..., 0]
+        kind, values = Kind.SLOPE if index else Kind.INTERCEPT, draws.coefficients[..., index]
+        yield f"b_{column.name}", kind, column.subject, column.sd, values / column.unit
+    yield f"sd_item__{prefix}Intercept", Kind.SD, "items", math.nan, draws.item_sd[..., 0]
     terms = draws.participant_sd.shape[-1]
     for index, column in enumerate(columns[:terms]):
-        meaning = f"Spread of participants: {column.meaning}"
-        values = draws.participant_sd[..., index] / column.unit
-        yield f"sd_participant__{column.name}", meaning, Kind.SD, column.sd, values
+        subject, values = f"participants: {column.subject}", draws.participant_sd[..., index]
+        yield f"sd_participant__{column.name}", Kind.SD, subject, column.sd, values / column.unit
     for index, (below, beside) in enumerate(zip(*np.tril_indices(terms, -1), strict=True)):
         first, second = columns[beside], columns[below]
-        yield (
-            f"cor_participant__{first.name}__{second.name}",
-            f"Correlation over participants: {first.meaning} with {second.meaning}",
-            Kind.CORRELATION,
-            math.nan,
-            draws.correlations[..., index],
-        )
+        name = f"cor_participant__{first.name}__{second.name}"
+        subject = f"{first.subject} with {second.subject}"
+        yield name, Kind.CORRELATION, subject, math.nan, draws.correlations[..., index]
     if part is Part.BETA:
-        yield "phi", "Precision of the ratings", Kind.PRECISION, math.nan, draws.phi[..., 0]
+        yield "phi", Kind.PRECISION, "precision", math.nan, draws.phi[..., 0]

@@ -77,7 +77,7 @@ def looks_like_factor(column: Column) -> bool:
 
 
 def propose_roles(table: Table) -> Roles:
-    """A first guess for the user to correct. The scale is filled in only where it is a usual one."""
+    """A first guess for the user to correct. Only a usual scale is filled in."""
     found = {role: table.find(*headers) for role, headers in HEADERS.items()}
     participant, item, rating = (column.name if column else None for column in found.values())
     low = high = None

@@ -43,3 +43,9 @@ def to_numbers(texts: Sequence[str], mark: str | None) -> Floats:
         ]
     )
     return np.where(np.isfinite(values), values, np.nan)
+
+
+def typed_number(text: str) -> float | None:
+    """A number typed into the window, with either decimal mark."""
+    (value,) = to_numbers([text.strip()], decimal_mark([text.strip()]))
+    return None if np.isnan(value) else float(value)

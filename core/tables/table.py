@@ -1,8 +1,9 @@
 """A table as it was read, able to say where each value came from."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
@@ -79,6 +80,12 @@ class Table:
     def headers(self) -> list[str]:
         return [column.name for column in self.columns]
 
+    @cached_property
+    def beyond_ascii(self) -> list[str]:
+        """A few cells by which a wrong encoding would show."""
+        cells = chain(self.headers, *(column.texts[:1000] for column in self.columns))
+        return list(islice((cell for cell in cells if not cell.isascii()), 3))
+
     def find(self, *names: str) -> Column | None:
         """The column with the first of these headers that the table has."""
         for name in names:
@@ -133,7 +140,7 @@ class Table:
         )
 
 
-def _natural(label: str) -> Sequence[object]:
+def _natural(label: str) -> tuple[list[int | str], str]:
     """Sorts S2 before S10."""
     runs = re.split(r"(\d{1,18})", label.casefold())
-    return [[int(run) if index % 2 else run for index, run in enumerate(runs)], label]
+    return [int(run) if index % 2 else run for index, run in enumerate(runs)], label

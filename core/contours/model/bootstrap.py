@@ -32,7 +32,7 @@ def refit(
     starts = [optimum.parameters]
     if ranges.reached(optimum.parameters).any():
         starts.append(ranges.parameters(np.clip(ranges.unit(optimum.parameters), 0.25, 0.75)))
-    refits = []
+    refits: list[Floats] = []
     for number in resamples:
         progress(Update(len(refits) / len(resamples)))
         random = np.random.default_rng([settings.seed, number])

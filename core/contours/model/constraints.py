@@ -1,7 +1,7 @@
 """The rise of least cost for each token, and the likelihood of the measured rises.
 
-With D = H − L, D₀ = a_H − a_L and k = w_L w_H / (w_L + w_H), the cost left after the best L, H and M
-for a given D is g(D) + k (D − D₀)², where g(D) = w_S (T_M − T_S D)² / (D² + w_S).
+With D = H − L, D₀ = a_H − a_L and k = w_L w_H / (w_L + w_H), the cost left after the best L, H and
+M for a given D is g(D) + k (D − D₀)², where g(D) = w_S (T_M − T_S D)² / (D² + w_S).
 
 It is stationary where h(D) = D + g′(D) / 2k equals D₀, and least on a stretch where h rises. h is
 the same for every token, so those stretches are found once. Each token then solves for a root in
@@ -42,7 +42,7 @@ def _cost(shape: _Shape, d: float, anchored: float) -> float:
 def _rising_stretches(shape: _Shape, longest: float) -> list[tuple[float, float, float, float]]:
     """Each stretch of 0 ≤ D ≤ `longest` on which h rises: its two ends, and h at each."""
     t_m, t_s, w_s, _ = shape
-    # With D = √w_S · tan θ, h″ is a multiple of cos⁴θ · sin(4θ − 2θ*), where θ* is at D = T_M / T_S.
+    # With D = √w_S · tan θ, h″ is a multiple of cos⁴θ · sin(4θ − 2θ*), with θ* at D = T_M / T_S.
     # Between its zeros h′ is monotonic, and so changes sign at most once.
     first = math.atan(t_m / t_s / math.sqrt(w_s)) / 2
     turns = [min(math.sqrt(w_s) * math.tan(first + n * math.pi / 4), longest) for n in (0, 1)]
@@ -82,7 +82,7 @@ def _root(shape: _Shape, anchored: float, left: float, right: float, d: float) -
 @njit(**_COMPILED)
 def _durations(shape: _Shape, anchored: Floats) -> Floats:
     """The best D for each D₀. It always lies between D₀ and T_M / T_S."""
-    longest = max(anchored.max(), shape[0] / shape[1]) + 1
+    longest = max(float(anchored.max()), shape[0] / shape[1]) + 1
     best, least = np.zeros(len(anchored)), np.empty(len(anchored))
     for token in range(len(anchored)):
         least[token] = _cost(shape, 0.0, anchored[token])

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from scipy.optimize import minimize
@@ -59,8 +60,8 @@ def evaluate(sample: Sample, parameters: Floats, factors: Floats) -> Optimum:
     tokens = len(sample.speaker)
     sigma = covariance(sample.levelled(factors) - predict(parameters, sample.durations_ms))
     log_likelihood = normalising_constant(sigma, tokens) - 1.5 * tokens
-    log_likelihood -= sample.counts @ np.log(factors)
-    return Optimum(parameters, factors, sigma, float(log_likelihood), rounds=0, settled=False)
+    log_likelihood -= float(sample.counts @ np.log(factors))
+    return Optimum(parameters, factors, sigma, log_likelihood, rounds=0, settled=False)
 
 
 def settle(
@@ -97,7 +98,7 @@ def climb(
     if held is not None:
         bounds[held] = point[held], point[held]
     # A parameter's error goes as the square root of the objective's.
-    options = {"ftol": still**2 / 1e4, "gtol": 0.0, "maxcor": 30}
+    options: Any = {"ftol": still**2 / 1e4, "gtol": 0.0, "maxcor": 30}
     found = minimize(objective, point, jac=True, method="L-BFGS-B", bounds=bounds, options=options)
     return unpack(found.x)
 

@@ -1,4 +1,4 @@
-"""Where the search may go, as a unit box with the size, the slope and the weights on a log scale."""
+"""Where the search may go: a unit box, with all but the two anchors on a log scale."""
 
 from dataclasses import dataclass
 from functools import cached_property

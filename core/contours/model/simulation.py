@@ -18,7 +18,7 @@ def simulate_rises(
     parameters: Sequence[float] = SUPPLEMENT,
     seed: int = 1,
 ) -> list[list[str]]:
-    """Rows of a table of measurements, headers first, for a speaker with each pitch-range factor."""
+    """Rows of a table of measurements, headers first, with a speaker for each factor."""
     random = np.random.default_rng(seed)
     rows = [["speaker", "rate", "syllable_ms", "vowel_onset_ms", "interval_ms"]]
     rows[0] += ["L_ms", "H_ms", "M_hz"]

@@ -40,12 +40,10 @@ def starting_values(durations_ms: Floats, observed: Floats, ranges: Ranges) -> F
             unit[free] = values
             return unit
 
-        found = least_squares(
-            lambda values: residuals(placed(values, 0.5), condition),
-            np.full(3, 0.5),
-            bounds=(0, 1),
-            ftol=1e-4,
-        )
+        def own_residuals(values: Floats) -> Floats:
+            return residuals(placed(values, 0.5), condition)
+
+        found = least_squares(own_residuals, np.full(3, 0.5), bounds=(0, 1), ftol=1e-4)
         return ranges.parameters(placed(found.x, np.nan))
 
     return np.nanmean([fitted(0, [0, 2, 6]), fitted(1, [1, 2, 5]), fitted(2, [2, 3, 4])], axis=0)

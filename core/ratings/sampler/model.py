@@ -48,7 +48,7 @@ def build_model(data: dict[str, Any]) -> pm.Model:
         item_z = pm.Normal("item_z", shape=(1, data["items"]))
 
         correlation_root = _correlation_root(2 * partial - 1, data["pair_places"], terms)
-        item_root = pm.Deterministic("item_root", sd[:1, None])
+        pm.Deterministic("item_root", sd[:1, None])
         participant_root = pm.Deterministic("participant_root", sd[1:, None] * correlation_root)
         by_participant = pm.Deterministic("by_participant", participant_root @ participant_z)
         by_item = pm.Deterministic("by_item", sd[0] * item_z[0])

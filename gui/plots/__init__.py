@@ -1,0 +1,1 @@
+"""pyqtgraph panels."""

@@ -1,0 +1,64 @@
+"""What all plots share: the theme's colours, plain axes, and redrawing when the theme changes."""
+
+from html import escape
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent
+from PySide6.QtGui import QColor
+
+BLUE, ORANGE, GREEN, VERMILION, GREY = "#2B8CC4", "#E69F00", "#009E73", "#D55E00", "#8C8C8C"
+SERIES = (BLUE, ORANGE, GREEN, "#CC79A7", VERMILION, "#56B4E9", "#B8A900", GREY)
+"""After Okabe & Ito, for colour-blind readers, and visible on white and on black."""
+
+pg.setConfigOptions(antialias=True)
+
+
+def faded(colour: str | QColor, opacity: float) -> QColor:
+    made = QColor(colour)
+    made.setAlphaF(opacity)
+    return made
+
+
+class Panel[Shown](pg.GraphicsLayoutWidget):
+    def __init__(self) -> None:
+        self._shown: Shown | None = None
+        super().__init__()
+        self.setMinimumSize(240, 150)
+        self.plot(None)
+
+    def plot(self, shown: Shown | None) -> None:
+        self._shown = shown
+        self.setBackground(self.palette().base().color())
+        self.ci.clear()
+        if shown is not None:
+            self.draw(shown)
+
+    def draw(self, shown: Shown) -> None:
+        raise NotImplementedError
+
+    @property
+    def ink(self) -> QColor:
+        return self.palette().text().color()
+
+    def add_axes(self, title: str, x_label: str, y_label: str = "") -> Any:
+        axes = self.ci.addPlot(enableMenu=False)
+        axes.setTitle(escape(title), color=self.ink, size=f"{self.font().pointSizeF()}pt")
+        # A long title would otherwise push its panel out of the window.
+        axes.titleLabel.setMinimumWidth(1)
+        axes.titleLabel.setPreferredWidth(1)
+        axes.titleLabel.updateMin = lambda: None
+        for side, label in (("bottom", x_label), ("left", y_label)):
+            axis = axes.getAxis(side)
+            axis.enableAutoSIPrefix(False)
+            axis.setPen(faded(self.ink, 0.6))
+            axis.setTextPen(self.ink)
+            axis.setStyle(maxTickLevel=1)
+            if label:
+                axis.setLabel(escape(label))
+        return axes
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange and self._shown is not None:
+            self.plot(self._shown)

@@ -1,0 +1,65 @@
+"""The posteriors of one kind of term, a panel for each part, with their 95% intervals."""
+
+import math
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import Qt
+
+from core.ratings.result import Kind, RatingsFit
+from gui.plots.panel import GREY, SERIES, Panel, faded
+
+_AXES = {
+    Kind.SLOPE: "Change in log-odds, per SD or level",
+    Kind.INTERCEPT: "Log-odds",
+    Kind.SD: "Standard deviation, in log-odds",
+    Kind.CORRELATION: "Correlation",
+    Kind.PRECISION: "φ",
+}
+
+
+class PosteriorsPanel(Panel[tuple[RatingsFit, Kind]]):
+    def draw(self, shown: tuple[RatingsFit, Kind]) -> None:
+        fit, kind = shown
+        for index, part in enumerate(fit.parts):
+            terms = [term for term in part.terms if term.kind is kind]
+            if not terms:
+                continue
+            axes = self.add_axes(f"{part.part.meaning} ({part.part})", _AXES[kind])
+            colour = SERIES[index]
+            for place, term in enumerate(terms):
+                scale = 1 if math.isnan(term.predictor_sd) else term.predictor_sd
+                (values, heights), estimate = term.density(), term.estimate.times(scale)
+                axes.plot(
+                    values * scale,
+                    0.7 * heights - place,
+                    pen=pg.mkPen(colour),
+                    fillLevel=-place,
+                    brush=faded(colour, 0.35),
+                )
+                axes.plot(
+                    [estimate.low, estimate.high], [-place] * 2, pen=pg.mkPen(self.ink, width=3)
+                )
+                axes.plot(
+                    [estimate.mean],
+                    [-place],
+                    symbol="o",
+                    symbolSize=9,
+                    symbolBrush=colour,
+                    symbolPen=self.ink,
+                )
+            if kind is not Kind.PRECISION:
+                axes.addLine(x=0, pen=pg.mkPen(GREY, style=Qt.PenStyle.DashLine))
+                axes.plot([0], [0], pen=None)  # keeps zero in view
+            left = axes.getAxis("left")
+            left.setTicks([[(-place, _short(term.subject)) for place, term in enumerate(terms)]])
+            left.setStyle(showValues=index == 0, hideOverlappingLabels=False)
+            axes.setYRange(0.75 - len(terms), 0.85, padding=0)
+            axes.setMouseEnabled(y=len(terms) > 8)
+            if index == 0:
+                widths = [self.fontMetrics().horizontalAdvance(_short(t.subject)) for t in terms]
+                left.setWidth(int(np.max(widths)) + 12)
+
+
+def _short(label: str) -> str:
+    return label if len(label) <= 28 else label[:27] + "…"

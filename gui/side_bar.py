@@ -1,0 +1,81 @@
+"""The steps in working order, each with its state."""
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QColor, QIcon, QPainter, QPalette, QPixmap
+from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem
+
+from core.project.state import Step, StepState
+from gui.session import Session
+
+STUDIES = {
+    "Wordlikeness": {Step.RATINGS: "Ratings", Step.RATINGS_MODEL: "Model"},
+    "Contours": {
+        Step.RECORDINGS: "Recordings",
+        Step.LANDMARKS: "Landmarks",
+        Step.CONTOUR_MODEL: "Model",
+    },
+}
+_COLOURS = {
+    StepState.EMPTY: "#50999999",
+    StepState.READY: "#009E73",
+    StepState.RUNNING: "#56B4E9",
+    StepState.OUT_OF_DATE: "#E69F00",
+    StepState.NEEDS_ATTENTION: "#D55E00",
+}
+
+
+class SideBar(QListWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.setAccessibleName("Steps")
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFixedWidth(self.fontMetrics().horizontalAdvance(StepState.NEEDS_ATTENTION) + 72)
+        self.setViewportMargins(8, 6, 8, 0)
+        self.setAutoFillBackground(True)
+        self.setBackgroundRole(QPalette.ColorRole.Base)
+        self.setIconSize(QSize(20, 20))
+        line = self.fontMetrics().height()
+        self.entries: dict[Step | None, QListWidgetItem] = {None: self._add("Start", 2.2 * line)}
+        for study, steps in STUDIES.items():
+            heading = self._add(study, 2.4 * line)
+            heading.setFlags(Qt.ItemFlag.NoItemFlags)
+            heading.setTextAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignBottom)
+            heading.setForeground(self.palette().text())
+            font = heading.font()
+            font.setBold(True)
+            heading.setFont(font)
+            self.entries |= {step: self._add(name, 2.8 * line) for step, name in steps.items()}
+        session.changed.connect(self._refresh)
+        self._refresh()
+
+    def current_step(self) -> Step | None:
+        return next(
+            (step for step, item in self.entries.items() if item is self.currentItem()), None
+        )
+
+    def go_to(self, step: Step | None) -> None:
+        self.setCurrentItem(self.entries[step])
+
+    def _add(self, text: str, height: float) -> QListWidgetItem:
+        item = QListWidgetItem(text, self)
+        item.setSizeHint(QSize(0, int(height)))
+        return item
+
+    def _refresh(self) -> None:
+        for steps in STUDIES.values():
+            for step, name in steps.items():
+                state = self._session.state(step)
+                self.entries[step].setText(f"{name}\n{state}")
+                self.entries[step].setIcon(_dot(QColor(_COLOURS[state])))
+
+
+def _dot(colour: QColor) -> QIcon:
+    picture = QPixmap(60, 60)
+    picture.fill(Qt.GlobalColor.transparent)
+    with QPainter(picture) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(colour)
+        painter.drawEllipse(15, 15, 32, 32)
+    return QIcon(picture)
