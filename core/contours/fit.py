@@ -19,6 +19,11 @@ else:
 SPEAKERS_TO_RESAMPLE = 8
 
 
+def warm_up(pool: Pool) -> None:
+    """Have the model load, or compile, while the user is still looking at the tokens."""
+    pool.warm_up(bootstrap.prepare)
+
+
 def fit_contours(rises: Rises, settings: Settings, pool: Pool, progress: Progress) -> ContourFit:
     share = 0.2 if settings.resamples else 1
     found = pool.run(

@@ -6,15 +6,15 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from core.contours import fit as contour_fit
 from core.contours.corpus import Corpus, open_corpus
-from core.contours.fit import fit_contours
-from core.contours.measuring import Selection, measure
+from core.contours.measuring import Measurements, Selection, measure
 from core.contours.rises import Rises, looks_like_rises
 from core.pool import ChildModule, Job, Pool, Task
 from core.progress import Progress
 from core.project.state import MeasuredTable, Project, Ratings, Recordings, Result, Step
+from core.ratings import fit as ratings_fit
 from core.ratings.design import Design
-from core.ratings.fit import fit_ratings, warm_up
 from core.ratings.trials import propose_roles
 from core.tables.table import Table
 
@@ -63,7 +63,7 @@ def open_contours_example() -> Action:
 def fit_ratings_model(project: Project) -> Action | None:
     if project.ratings is None or not isinstance(project.ratings.design, Design):
         return None
-    job = partial(fit_ratings, project.ratings.design, project.ratings_settings)
+    job = partial(ratings_fit.fit_ratings, project.ratings.design, project.ratings_settings)
     return _compute(project, Step.RATINGS_MODEL, "Fitting the ratings", job, "ratings_fit")
 
 
@@ -82,14 +82,20 @@ def open_recordings(folder: Path, encoding: str | None = None) -> Action:
 def measure_recordings(project: Project) -> Action | None:
     if not isinstance(project.contours, Recordings):
         return None
-    job = partial(measure, project.contours.corpus, project.contours.selection)
+    corpus, selection = project.contours.corpus, project.contours.selection
+
+    def job(pool: Pool, progress: Progress) -> Measurements:
+        measurements = measure(corpus, selection, pool, progress)
+        contour_fit.warm_up(pool)
+        return measurements
+
     return _compute(project, Step.LANDMARKS, "Measuring", job, "measurements")
 
 
 def fit_contour_model(project: Project) -> Action | None:
     if not isinstance(project.rises, Rises):
         return None
-    job = partial(fit_contours, project.rises, project.contour_settings)
+    job = partial(contour_fit.fit_contours, project.rises, project.contour_settings)
     return _compute(project, Step.CONTOUR_MODEL, "Fitting the contours", job, "contour_fit")
 
 
@@ -109,8 +115,7 @@ def _load_table(step: Step | None, title: str, task: Task[Table]) -> Action:
 
     def job(pool: Pool, progress: Progress) -> Table:
         table = pool.run(task, progress)
-        if destination(table) is Step.RATINGS:
-            warm_up(pool)
+        (ratings_fit if destination(table) is Step.RATINGS else contour_fit).warm_up(pool)
         return table
 
     def apply(project: Project, table: Table) -> Project:

@@ -54,6 +54,11 @@ class Design:
             return 0
         return 1 + sum(slope.by_participant for slope in self.slopes)
 
+    @property
+    def item_terms(self) -> int:
+        """1, or 0 if no item is rated twice: its effect could not be told from noise."""
+        return int(len(self.trials.items.levels) < len(self.trials.y))
+
 
 def build_design(trials: Trials) -> Design:
     if len(trials.items.levels) == 1:

@@ -1,4 +1,4 @@
-"""What the sampler is asked for, and what it gives back."""
+"""What passes to and from the sampler. These values load without PyMC or numba."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
@@ -19,6 +19,30 @@ class Effort:
     draws: int = 1000
     """In each chain. A multiple of `EFFECT_DRAWS`."""
     target_accept: float = 0.8
+
+
+@dataclass(frozen=True, eq=False)
+class Pilot:
+    """A rough normal fit, which steers the sampler."""
+
+    coefficients: Floats
+    coefficient_root: Floats
+    """The Cholesky factor of the coefficients' covariance, given the item effects."""
+    phi: Floats
+    item_variance: Floats
+    participant_covariance: Floats
+    by_item: Floats
+    item_information: Floats
+    item_pull: Floats
+    item_trade: Floats
+    """(coefficients, items): how far the coefficients give way as an item's effect rises."""
+    loose_directions: Floats
+    """(coefficients, items): orthonormal patterns of item effects that the coefficients absorb."""
+    looseness: Floats
+    """How many times wider the posterior is along each than one item's would suggest."""
+    participant_information: Floats
+    """(terms, coefficients, participants)"""
+    participant_pull: Floats
 
 
 @dataclass(frozen=True, eq=False)

@@ -61,6 +61,8 @@ def notes(fit: RatingsFit) -> list[str]:
         said.append(f"The part “{part.meaning}” ({part}) is left out: {why} in these data.")
     if not fit.design.participant_terms:
         said.append("With one participant there are no participant effects, and no generalising.")
+    if not fit.design.item_terms:
+        said.append("No item is rated twice, so there are no item effects.")
     return said
 
 

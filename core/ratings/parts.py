@@ -74,6 +74,7 @@ class Regression:
     columns: Floats
     slope_prior_sd: Floats
     participant_terms: int
+    item_terms: int
     starts: Indices
     """Participant i has the rows from starts[i] up to starts[i + 1]."""
     item: Indices
@@ -100,6 +101,7 @@ def regression(design: Design, part: Part) -> Regression:
         columns=np.ascontiguousarray(design.columns[:, np.flatnonzero(mask)[order]]),
         slope_prior_sd=np.array([slope.prior_sd for slope in design.slopes], dtype=float),
         participant_terms=design.participant_terms,
+        item_terms=design.item_terms,
         # Unsigned indices spare numba a test for negative ones at every row.
         starts=np.r_[0, counts.cumsum()].astype(np.uint32),
         item=item[order].astype(np.uint32),

@@ -57,7 +57,8 @@ def _named(
     for index, column in enumerate(columns):
         kind, values = Kind.SLOPE if index else Kind.INTERCEPT, draws.coefficients[..., index]
         yield f"b_{column.name}", kind, column.subject, column.sd, values / column.unit
-    yield f"sd_item__{prefix}Intercept", Kind.SD, "items", math.nan, draws.item_sd[..., 0]
+    if draws.item_sd.size:
+        yield f"sd_item__{prefix}Intercept", Kind.SD, "items", math.nan, draws.item_sd[..., 0]
     terms = draws.participant_sd.shape[-1]
     for index, column in enumerate(columns[:terms]):
         subject, values = f"participants: {column.subject}", draws.participant_sd[..., index]

@@ -64,8 +64,10 @@ def tabulate(name: str, rows: Iterable[Row], known_mark: str | None = None) -> T
         raise InputError(f"{name} has a row of headers but no rows of data.")
     _refuse_too_large(name, len(body), len(body) * len(header))
     _refuse_spilled_cells(name, header, body)
-    cells = pd.DataFrame([row for _, row in body], dtype=object).reindex(columns=range(len(header)))
-    distinct = [_distinct(cells[index]) for index in range(len(header))]
+    distinct = [
+        _distinct([row[index] if index < len(row) else "" for _, row in body])
+        for index in range(len(header))
+    ]
     marks = [decimal_mark(texts) for texts, _ in distinct]
     found = set(marks) - {None}
     file_mark = known_mark or (found.pop() if len(found) == 1 else None)
@@ -85,7 +87,10 @@ def _read_workbook(
     """The sheets' names, and the name and rows of the chosen sheet, or else the largest."""
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheets = {title: book.get_sheet_by_name(title) for title in book.sheet_names}
+        sheets = {
+            title: book.get_sheet_by_name(title, load_merged_cells=False)
+            for title in book.sheet_names
+        }
     except CalamineError as error:
         raise InputError(f"{name} cannot be read as a workbook: {error}.") from error
     sheet = sheet or max(sheets, key=lambda title: sheets[title].height * sheets[title].width)
@@ -102,16 +107,19 @@ def _as_shown(cell: object) -> str:
 
 def _split(text: str, name: str, progress: Progress) -> Iterator[Row]:
     separator = max("\t;,|", key=lambda mark: _evenness(text[:100_000], mark))
-    # Padding round a quoted cell would fail the strict reading, which is there to catch a stray
-    # quotation mark before it swallows the rows below.
-    text = re.sub(rf'" +(?=[{separator}\r\n]|$)', '"', text)
+    dialect: Any = {"delimiter": separator, "skipinitialspace": True}
     lines = io.StringIO(text, newline="")
-    rows = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-    number = 0
+    rows = csv.reader(lines, **dialect)
+    number = line = start = 0
     try:
-        for number, row in enumerate(rows, start=1):
+        for row in rows:
+            if rows.line_num > line + 1:
+                # A line break in a cell, or a stray quotation mark that has swallowed rows?
+                record = io.StringIO(text[start : lines.tell()], newline="")
+                next(csv.reader(record, strict=True, **dialect))
+            number, line, start = number + 1, rows.line_num, lines.tell()
             if not number % 20_000:
-                progress(Update(0.6 * lines.tell() / len(text)))
+                progress(Update(0.6 * start / len(text)))
             yield row
     except csv.Error as error:
         raise InputError(
@@ -119,10 +127,11 @@ def _split(text: str, name: str, progress: Progress) -> Iterator[Row]:
         ) from error
 
 
-def _evenness(top: str, separator: str) -> int:
-    """How many rows the separator cuts into the same number of cells, two or more."""
-    rows = islice(csv.reader(io.StringIO(top, newline=""), delimiter=separator), _TOP_ROWS)
-    return max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0)
+def _evenness(top: str, separator: str) -> float:
+    """The share of rows that the separator cuts into the same number of cells, two or more."""
+    rows = csv.reader(io.StringIO(top, newline=""), delimiter=separator)
+    widths = [len(row) for row in islice(filter(None, rows), _TOP_ROWS)]
+    return max((widths.count(width) / len(widths) for width in set(widths) - {1}), default=0)
 
 
 def _filled_rows(name: str, rows: Iterable[Row]) -> list[tuple[int, Row]]:
@@ -166,8 +175,8 @@ def _refuse_spilled_cells(name: str, header: Row, body: Sequence[tuple[int, Row]
             )
 
 
-def _distinct(cells: "pd.Series[Any]") -> tuple[tuple[str, ...], Indices]:
-    codes, raw = pd.factorize(cells.fillna(""))
+def _distinct(cells: list[str]) -> tuple[tuple[str, ...], Indices]:
+    codes, raw = pd.factorize(np.array(cells, dtype=object))
     clean = np.array([unicodedata.normalize("NFC", text.strip()) for text in raw], dtype=object)
     merged, texts = pd.factorize(clean)
     return tuple(texts), merged[codes].astype(np.int32)

@@ -22,7 +22,7 @@ class AgreementPanel(Panel[ContourFit]):
         by_speaker = 1 < len(rises.speakers) <= len(SERIES)
         groups = rises.speaker * by_speaker
         for index, (name, unit) in enumerate(_MEASURES):
-            title = f"{name}: error {rounded(errors[index])} {unit}, R² {explained[index]:.2f}"
+            title = f"{name}: error {rounded(errors[index])} {unit}, R² {explained[index]:z.2f}"
             axes = self.add_axes(title, f"Fitted ({unit})", f"Observed ({unit})")
             fitted, observed = shown.estimation.fitted[index], rises.observed[index]
             if by_speaker and index == 0:

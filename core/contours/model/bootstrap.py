@@ -7,7 +7,7 @@ from scipy.special import ndtr, stdtrit
 
 from core.arrays import Floats, Indices
 from core.contours.model.estimation import sample_of
-from core.contours.model.likelihood import best_of, evaluate, settle
+from core.contours.model.likelihood import Sample, best_of, evaluate, settle
 from core.contours.model.ranges import ranges_from_data
 from core.contours.result import Optimum, Settings
 from core.contours.rises import Rises
@@ -15,6 +15,12 @@ from core.progress import Progress, Update
 
 _CLOSE_ENOUGH = 3e-3
 """Far within a refit's sampling error."""
+
+
+def prepare() -> None:
+    """Load the compiled likelihood. Importing this module has loaded the rest."""
+    token = np.ones((3, 1))
+    Sample(token, token, np.zeros(1, dtype=np.int64)).misfit(np.ones(7), np.ones(1), np.eye(3))
 
 
 def refit(

@@ -1,5 +1,8 @@
 """Runs one chain of NUTS with nutpie."""
 
+import ctypes
+import gc
+from collections.abc import Callable
 from contextlib import suppress
 from threading import Event
 
@@ -12,10 +15,10 @@ from nutpie.compiled_pyfunc import from_pyfunc
 from core import CACHE
 from core.arrays import Floats, Mask
 from core.progress import Progress, Update, unreported
-from core.ratings.draws import Draws, Effort, thinned
+from core.ratings.draws import Draws, Effort, Pilot, thinned
 from core.ratings.parts import Regression
 from core.ratings.sampler.coordinates import Posterior
-from core.ratings.sampler.pilot import Pilot, fit_pilot
+from core.ratings.sampler.pilot import fit_pilot
 
 _COMPILING = FileLock(CACHE / "compiling.lock")
 """Two processes that compiled at once would do the work twice, and race to write the cache."""
@@ -45,6 +48,12 @@ def sample_chain(
     posterior, random = Posterior(regression, pilot), np.random.default_rng(seed)
     done = 0
 
+    def density_for_this_thread() -> Callable[[Floats], tuple[Floats, Floats]]:
+        # nutpie's thread would make and destroy a Python thread state at every gradient, with an
+        # mmap each time: a quarter of a small fit. This extra reference keeps one alive.
+        ctypes.pythonapi.PyGILState_Ensure()
+        return posterior.density
+
     def keep(point: Floats) -> dict[str, Floats]:
         nonlocal done
         done += 1
@@ -52,7 +61,7 @@ def sample_chain(
 
     model = from_pyfunc(
         posterior.size,
-        lambda: posterior.density,
+        density_for_this_thread,
         lambda *_seeds: keep,
         [np.dtype(float)],
         [(posterior.size,)],
@@ -89,13 +98,14 @@ def _load(timeout_s: float) -> None:
     if _LOADED.is_set():
         return
     rows = np.arange(2, dtype=np.uint32)
-    tiny = Regression(False, np.eye(2)[:1], np.ones((1, 2)), np.ones(0), 1, rows * 2, rows, 2)
+    tiny = Regression(False, np.eye(2)[:1], np.ones((1, 2)), np.ones(0), 1, 1, rows * 2, rows, 2)
     with _COMPILING.acquire(timeout_s):
         pilot = fit_pilot(tiny, unreported)
     posterior = Posterior(tiny, pilot)
     with _COMPILING.acquire(timeout_s):
         posterior.density(np.zeros(posterior.size))
         posterior.parameters(np.zeros(posterior.size))
+    gc.freeze()  # or each collection walks all that PyMC has loaded
     _LOADED.set()
 
 
@@ -109,7 +119,7 @@ def _draws(posterior: Posterior, points: Floats, diverged: Mask) -> Draws:
     return Draws(
         coefficients,
         phi,
-        item_root[..., 0],
+        np.linalg.norm(item_root, axis=-1),
         sd,
         correlation[..., below, beside],
         thinned(by_participant).astype(np.float32),

@@ -1,8 +1,8 @@
 """The model's log-density in coordinates where the posterior is close to a standard normal.
 
-A point is, in order: the coefficients, whitened; log φ; the log SDs; the partial correlations'
-log-odds; the participants' w; the items' w (see `centring`). The items are placed first, the
-coefficients give way to them, and the participants then answer to the coefficients.
+A point is, in order: the coefficients, whitened; log φ; asinh of each signed σ; the partial
+correlations' log-odds; the participants' w; the items' w (see `centring`). The items are placed
+first, the coefficients give way to them, and the participants then answer to the coefficients.
 """
 
 from collections.abc import Callable
@@ -15,10 +15,13 @@ import pytensor.tensor as pt
 from pytensor.graph import graph_replace, rewrite_graph
 
 from core.arrays import Floats
+from core.ratings.draws import Pilot
 from core.ratings.parts import Regression
 from core.ratings.sampler.centring import centre
 from core.ratings.sampler.model import build_model, model_data
-from core.ratings.sampler.pilot import Pilot
+
+_KNEE = 0.3
+"""A σ is sampled on a linear scale below about this size, and on a log scale above it."""
 
 
 class Posterior:
@@ -30,7 +33,6 @@ class Posterior:
         arrays = [np.asarray(value, order="C") for value in data.values()]
         density, parameters = _compile(tuple((k, v.dtype.name, v.ndim) for k, v in data.items()))
         self.size = int(data["ends"][-1])
-        # A partial, not a method: a Python frame on nutpie's thread costs an mmap at every call.
         self.density: Callable[[Floats], tuple[Floats, Floats]] = partial(density, *arrays)
         """The log-density at a point, and its gradient."""
         self.parameters: Callable[[Floats], tuple[Floats, ...]] = partial(parameters, *arrays)
@@ -39,25 +41,28 @@ class Posterior:
     def start(self, random: np.random.Generator) -> Floats:
         """A point scattered about the pilot, more widely than the posterior is."""
         pilot, terms = self._pilot, self._regression.participant_terms
-        sds = np.r_[pilot.item_sd, np.sqrt(np.diag(pilot.participant_covariance))]
-        spreads = np.r_[np.log(pilot.phi), np.log(sds), np.zeros(terms * (terms - 1) // 2)]
+        sds = np.sqrt(np.r_[pilot.item_variance, np.diag(pilot.participant_covariance)])
+        sds = sds * np.exp(random.uniform(-0.5, 0.5, len(sds)))
+        log_phi = np.log(pilot.phi) + random.uniform(-0.5, 0.5, len(pilot.phi))
+        partials = random.uniform(-0.5, 0.5, terms * (terms - 1) // 2)
+        spreads = np.r_[log_phi, np.arcsinh(sds / _KNEE), partials]
         point = random.normal(size=self.size)
         first = len(pilot.coefficients)
         point[:first] *= 2
-        point[first : first + len(spreads)] = spreads + random.uniform(-0.5, 0.5, len(spreads))
+        point[first : first + len(spreads)] = spreads
         return point
 
 
 def _steering(regression: Regression, pilot: Pilot) -> dict[str, Any]:
     terms, coefficients = regression.participant_terms, len(pilot.coefficients)
-    information = pilot.participant_information
-    sizes = [coefficients, len(pilot.phi), 1 + terms, terms * (terms - 1) // 2]
+    item_terms, information = regression.item_terms, pilot.participant_information
+    sizes = [coefficients, len(pilot.phi), item_terms + terms, terms * (terms - 1) // 2]
     return {
-        "ends": np.cumsum([*sizes, terms * regression.participants, regression.items]),
+        "ends": np.cumsum([*sizes, terms * regression.participants, item_terms * regression.items]),
         "loose_directions": pilot.loose_directions,
         "loosening": (pilot.looseness - 1)[:, None] * pilot.loose_directions,
-        "item_information": pilot.item_information[None, None],
-        "item_pull": pilot.item_pull[None],
+        "item_information": pilot.item_information[None, None][:item_terms, :item_terms],
+        "item_pull": pilot.item_pull[None][:item_terms],
         "item_trade": pilot.item_trade,
         "coefficient_origin": pilot.coefficients + pilot.item_trade @ pilot.by_item,
         "coefficient_root": pilot.coefficient_root,
@@ -81,17 +86,16 @@ def _compile(inputs: tuple[tuple[str, str, int], ...]) -> tuple[Any, Any]:
         [model[name] for name in shown]
     )
 
-    whitened, participant_w, item_w = pt.dvectors(3)
-    pieces = [whitened, value["phi"], value["sd"], value["partial"], participant_w, item_w]
+    whitened, stretched, participant_w, item_w = pt.dvectors(4)
+    pieces = [whitened, value["phi"], stretched, value["partial"], participant_w, item_w]
 
-    item_w = item_w + (data["loose_directions"] @ item_w) @ data["loosening"]
-    item_z, item_jacobian = centre(
-        item_root, data["item_pull"], item_w[None], data["item_information"]
-    )
+    item_w = item_w.reshape(data["item_pull"].shape)
+    item_w = item_w + (item_w @ data["loose_directions"].T) @ data["loosening"]
+    item_z, item_jacobian = centre(item_root, data["item_pull"], item_w, data["item_information"])
     coefficients = (
         data["coefficient_origin"]
         + data["coefficient_root"] @ whitened
-        - data["item_trade"] @ (item_root[0, 0] * item_z[0])
+        - data["item_trade"] @ (item_root @ item_z).sum(axis=0)
     )
     shape = data["participant_pull"].shape
     participant_z, participant_jacobian = centre(
@@ -102,6 +106,7 @@ def _compile(inputs: tuple[tuple[str, str, int], ...]) -> tuple[Any, Any]:
     )
 
     log_density = model.logp() + item_jacobian + participant_jacobian
+    log_density += pt.log(pt.cosh(stretched)).sum()
     outputs = graph_replace(
         [log_density, coefficients, phi, item_root, participant_root, *effects],
         {
@@ -112,6 +117,7 @@ def _compile(inputs: tuple[tuple[str, str, int], ...]) -> tuple[Any, Any]:
             value["item_z"]: item_z,
         },
     )
+    outputs = graph_replace(outputs, {value["scale"]: _KNEE * pt.sinh(stretched)})
     # Before differentiating, so that the gradient is that of the numerically stable forms.
     log_density, *parameters = rewrite_graph(
         outputs, include=["canonicalize", "stabilize", "local_remove_check_parameter"]

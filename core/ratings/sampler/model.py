@@ -24,6 +24,7 @@ def model_data(regression: Regression) -> dict[str, Any]:
         "item": regression.item,
         "slope_prior_sd": regression.slope_prior_sd,
         "is_beta": np.array(int(regression.is_beta)),
+        "item_terms": np.array(regression.item_terms),
         "terms": np.array(terms),
         "participants": np.array(regression.participants),
         "items": np.array(regression.items),
@@ -36,22 +37,26 @@ def model_data(regression: Regression) -> dict[str, Any]:
 
 def build_model(data: dict[str, Any]) -> pm.Model:
     """`data` has a symbolic variable for each entry of `model_data`."""
-    is_beta, terms = data["is_beta"], data["terms"]
+    is_beta, item_terms, terms = data["is_beta"], data["item_terms"], data["terms"]
     with pm.Model(check_bounds=False) as model:
         mean_intercept = pm.StudentT("mean_intercept", nu=3, mu=0, sigma=2.5, shape=(is_beta,))
         chance_intercept = pm.Logistic("chance_intercept", mu=0, s=1, shape=(1 - is_beta,))
         slopes = pm.Normal("slopes", 0, data["slope_prior_sd"])
         phi = pm.Gamma("phi", alpha=0.01, beta=0.01, shape=(is_beta,))
-        sd = pm.HalfStudentT("sd", nu=3, sigma=2.5, shape=(1 + terms,))
+        # Each σ is the size of a Student-t variable, and so half-Student-t. The sign is absorbed by
+        # the effects, whose priors are symmetric, and lets the sampler pass smoothly through σ = 0.
+        scale = pm.StudentT("scale", nu=3, mu=0, sigma=2.5, shape=(item_terms + terms,))
         partial = pm.Beta("partial", data["partial_shape"], data["partial_shape"])
         participant_z = pm.Normal("participant_z", shape=(terms, data["participants"]))
-        item_z = pm.Normal("item_z", shape=(1, data["items"]))
+        item_z = pm.Normal("item_z", shape=(item_terms, data["items"]))
 
         correlation_root = _correlation_root(2 * partial - 1, data["pair_places"], terms)
-        pm.Deterministic("item_root", sd[:1, None])
-        participant_root = pm.Deterministic("participant_root", sd[1:, None] * correlation_root)
+        item_root = pm.Deterministic("item_root", scale[:item_terms, None] * pt.eye(item_terms))
+        participant_root = pm.Deterministic(
+            "participant_root", scale[item_terms:, None] * correlation_root
+        )
         by_participant = pm.Deterministic("by_participant", participant_root @ participant_z)
-        by_item = pm.Deterministic("by_item", sd[0] * item_z[0])
+        by_item = pm.Deterministic("by_item", (item_root @ item_z).sum(axis=0))
         coefficients = pt.concatenate([mean_intercept, chance_intercept, slopes])
 
         rows = data["response"], data["columns"], data["starts"], data["item"]

@@ -5,41 +5,18 @@ uncertainty of its linear predictor: at the mode alone, someone who never gives 
 would seem to carry no information. A poor pilot slows the sampler but cannot bias it.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 from scipy.sparse import csr_array
 
 from core.arrays import Floats, Indices
 from core.progress import Progress, Update
+from core.ratings.draws import Pilot
 from core.ratings.parts import Regression
 from core.ratings.sampler.densities import row_densities
 
 _STEPS = 25
 _LONGEST_MOVE = 2.0
 """In logits. A full Newton step can overshoot where an outcome is rare."""
-
-
-@dataclass(frozen=True, eq=False)
-class Pilot:
-    coefficients: Floats
-    coefficient_root: Floats
-    """The Cholesky factor of the coefficients' covariance, given the item effects."""
-    phi: Floats
-    item_sd: float
-    participant_covariance: Floats
-    by_item: Floats
-    item_information: Floats
-    item_pull: Floats
-    item_trade: Floats
-    """(coefficients, items): how far the coefficients give way as an item's effect rises."""
-    loose_directions: Floats
-    """(coefficients, items): orthonormal patterns of item effects that the coefficients absorb."""
-    looseness: Floats
-    """How many times wider the posterior is along each than one item's would suggest."""
-    participant_information: Floats
-    """(terms, coefficients, participants)"""
-    participant_pull: Floats
 
 
 def fit_pilot(data: Regression, progress: Progress) -> Pilot:
@@ -60,7 +37,7 @@ def fit_pilot(data: Regression, progress: Progress) -> Pilot:
         phi = phi * np.exp(np.clip(phi * phi_score / (0.7 * rows), -1, 1))
 
         item_information = per_item @ weight
-        item_spread = 1 / (item_information + 1 / item_variance)
+        item_spread = data.item_terms / (item_information + 1 / item_variance)
         item_move = _shortened(item_spread * (per_item @ score - g / item_variance))
         g = g + item_move
         score = score - weight * item_move[data.item]
@@ -89,7 +66,7 @@ def fit_pilot(data: Regression, progress: Progress) -> Pilot:
         eta_variance = item_spread[data.item]
         for k in range(terms):
             eta_variance += x[:, k] * np.sum(spread[person, k] * x[:, :terms], axis=1)
-        eta_sd = np.sqrt(eta_variance)
+        eta_sd = np.sqrt(eta_variance + 1e-6)
 
     crossed = (per_item @ weighted).T
     overlap = np.linalg.solve(np.linalg.cholesky(beta_information), crossed * np.sqrt(item_spread))
@@ -98,11 +75,11 @@ def fit_pilot(data: Regression, progress: Progress) -> Pilot:
         coefficients=beta,
         coefficient_root=np.linalg.cholesky(beta_spread),
         phi=phi,
-        item_sd=float(np.sqrt(item_variance)),
+        item_variance=np.full(data.item_terms, item_variance),
         participant_covariance=covariance,
         by_item=g,
         item_information=item_information,
-        item_pull=g / item_spread,
+        item_pull=g * (item_information + 1 / item_variance),
         item_trade=np.linalg.solve(beta_information, crossed),
         loose_directions=loose_directions,
         looseness=np.maximum(1 - absorbed**2, 1e-6) ** -0.5,

@@ -1,0 +1,66 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core.contours.landmarks import Contour, Landmarks, Status, Window, find_landmarks
+
+TIME = np.arange(-100.0, 600, 5)
+WINDOW = Window(90, 300, 450, after_obstruent=False, before_pause=False)
+RISE = [(0, 200), (150, 190), (330, 260), (600, 180)]
+
+
+def contour(knots, change=None):
+    f0 = np.interp(TIME, *np.transpose(knots))
+    if change:
+        start, end, factor = change
+        f0[(start <= TIME) & (end >= TIME)] *= factor
+    return Contour(TIME, f0, np.full(len(TIME), 0.9))
+
+
+@given(st.integers(8, 40), st.integers(10, 40), st.floats(15, 90), st.floats(0, 20), st.booleans())
+def test_the_corners_of_a_rise_or_a_fall_are_found(low, frames, size, lead, falling):
+    sign, low_ms, high_ms = -1 if falling else 1, 5 * low, 5 * (low + frames)
+    offsets = [(0, lead), (low_ms, 0), (high_ms, size), (600, 0)]
+    found = find_landmarks(contour([(t, 250 + sign * hz) for t, hz in offsets]), WINDOW, falling)
+    assert (found.L_ms, found.H_ms, found.M_hz) == (low_ms, high_ms, pytest.approx(size))
+
+
+@pytest.mark.parametrize(
+    ("f0", "reason"),
+    [
+        (contour(RISE, (220, 250, np.nan)), Status.UNVOICED),
+        (contour(RISE, (300, 400, np.nan)), Status.UNVOICED),
+        (contour(RISE, (-100, 600, np.nan)), Status.UNVOICED),
+        (contour(RISE, (130, 170, 0.5)), Status.OCTAVE_JUMP),
+        (contour(RISE, (250, 270, 2)), Status.OCTAVE_JUMP),
+        (contour(RISE, (130, 150, 0.8)), Status.CREAKY),
+        (contour([(0, 260), (600, 180)]), Status.ABSENT),
+        (contour([(0, 200), (150, 190), (600, 300)]), Status.NO_PEAK),
+        (contour([(0, 190), (330, 260), (600, 180)]), Status.NO_ELBOW),
+    ],
+)
+def test_a_doubtful_rise_gets_its_reason(f0, reason):
+    assert find_landmarks(f0, WINDOW, falling=False) is reason
+
+
+def test_a_small_rise_stays_in():
+    small = contour([(0, 200), (150, 200), (330, 208), (600, 180)])
+    assert find_landmarks(small, WINDOW, falling=False).M_hz == pytest.approx(8)
+
+
+def test_the_window_starts_15_ms_into_the_voicing_after_an_obstruent():
+    window = Window(90, 300, 450, after_obstruent=True, before_pause=False)
+    assert find_landmarks(contour(RISE, (20, 95, np.nan)), window, falling=False).first_ms == 115
+
+
+@given(st.lists(st.floats(50, 600) | st.just(np.nan), max_size=12), st.booleans(), st.booleans())
+def test_any_track_gives_ordered_landmarks_or_a_reason(values, obstruent, pause):
+    f0 = np.interp(TIME, np.linspace(-100, 600, len(values) + 1), [200, *values])
+    window = Window(90, 300, 450, obstruent, pause)
+    found = find_landmarks(Contour(TIME, f0, np.ones(len(TIME))), window, falling=False)
+    if isinstance(found, Landmarks):
+        assert 0 <= found.first_ms < found.L_ms < found.H_ms <= 450
+        assert found.L_hz < found.H_hz
+    else:
+        assert found is not Status.OK

@@ -1,0 +1,146 @@
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.special import expit
+
+from core.progress import unreported
+from core.ratings import findings, simulation
+from core.ratings import fit as fitting
+from core.ratings.draws import Effort, thinned
+from core.ratings.fit import fit_ratings, more_effort
+from core.ratings.parts import Form, Part
+from core.ratings.result import Settings
+from tests.making import design_of, ratings_frame
+
+
+def fit(pool, frame, *predictors, **settings):
+    return fit_ratings(design_of(frame, *predictors), Settings(**settings), pool, unreported)
+
+
+def terms(result):
+    return {term.name: term for part in result.parts for term in part.terms}
+
+
+@pytest.fixture(scope="module")
+def study(pool):
+    frame = ratings_frame(30, 48)
+    frame["tone"] = [int(item[4:]) % 3 + 1 for item in frame.item]
+    frame["hundredths"] = frame.neighbours / 100
+    return frame, fit(pool, frame, "logprob", "hundredths", "tone")
+
+
+@pytest.mark.parametrize(
+    ("data", "expected", "form"),
+    [
+        ("turkish", "turkish", Form.BRMS),
+        ("simulated_small", "simulated_small", Form.BRMS),
+        ("simulated_small", "simulated_small_zero_first", Form.ZERO_FIRST),
+    ],
+)
+def test_every_term_agrees_with_brms(pool, reference, data, expected, form):
+    result = fit(pool, pd.read_csv(reference / "ratings" / f"{data}.csv"), "logprob", form=form)
+    brms = pd.read_csv(reference / "ratings" / f"{expected}_reference.csv", index_col="term")
+    assert result.converged
+    assert list(terms(result)) == list(brms.index)
+    for name, term in terms(result).items():
+        error = np.hypot(term.mcse_mean, brms.mcse_mean[name])
+        assert abs(term.estimate.mean - brms["mean"][name]) < 4 * error, name
+        assert term.sd == pytest.approx(brms.sd[name], rel=0.15), name
+
+
+def test_simulated_effects_are_recovered_per_unit(study):
+    _, result = study
+    assert result.converged
+    truth = {
+        "b_logprob": simulation.MEAN.logprob,
+        "b_hundredths": 100 * simulation.MEAN.neighbours,
+        "b_tone2": 0,
+        "b_zero_logprob": simulation.ZERO.logprob,
+        "b_one_logprob": simulation.ONE.logprob,
+        "sd_participant__Intercept": 0.5,
+        "sd_item__Intercept": 0.3,
+        "phi": simulation.PHI,
+    }
+    for name, value in truth.items():
+        term = terms(result)[name]
+        assert abs(term.estimate.mean - value) < 3.5 * term.sd, name
+    assert terms(result)["b_logprob"].estimate.low > 0
+
+
+def test_the_implied_averages_match_the_data(study):
+    frame, result = study
+    assert result.overall.bottom.mean == pytest.approx((frame.rating == 0).mean(), abs=0.005)
+    assert result.overall.top.mean == pytest.approx((frame.rating == 100).mean(), abs=0.005)
+    assert result.overall.rating.mean == pytest.approx(frame.rating.mean(), abs=1)
+
+
+def test_an_implied_effect_is_the_average_change_over_the_studys_own_rows(study):
+    frame, result = study
+    trials = result.design.trials
+
+    def rating(columns):
+        chances = []
+        for part in result.parts:
+            own = thinned(part.draws.coefficients)[..., None] + part.draws.by_participant
+            eta = np.einsum("cdkr,kr->cdr", own[..., trials.participants.codes], columns)
+            chances.append(expit(eta + part.draws.by_item[..., trials.items.codes]))
+        mean, zero, one = chances
+        return 100 * np.mean((1 - zero) * (one + (1 - one) * mean))
+
+    x, half = result.design.columns, np.eye(5)[:, [1]] * frame.logprob.std() / 2
+    first = x * [[1], [1], [1], [0], [0]]
+    changes = {effect.slope.name: effect.change.rating.mean for effect in result.effects}
+    assert changes["logprob"] == pytest.approx(rating(x + half) - rating(x - half), abs=1e-3)
+    assert changes["tone3"] == pytest.approx(
+        rating(first + np.eye(5)[:, [4]]) - rating(first), abs=1e-3
+    )
+
+
+def test_the_same_seed_gives_the_same_numbers_in_any_row_order(pool):
+    frame = ratings_frame()
+    first, shuffled, other = (
+        findings.terms_sheet(fit(pool, rows, "logprob", seed=seed)).as_text()
+        for rows, seed in [(frame, 5), (frame.sample(frac=1, random_state=1), 5), (frame, 6)]
+    )
+    assert first == shuffled != other
+
+
+@pytest.mark.parametrize(
+    ("form", "left_out", "said"),
+    [(Form.ZERO_FIRST, Part.ZERO, "never happens"), (Form.BRMS, Part.COI, "always happens")],
+)
+def test_a_part_with_nothing_to_model_is_left_out_and_said_to_be(pool, form, left_out, said):
+    frame = ratings_frame().query("rating > 0")
+    result = fit(pool, frame, "logprob", form=form)
+    assert result.left_out == (left_out,)
+    assert said in findings.notes(result)[0]
+    assert result.overall.bottom.high == 0
+    assert result.overall.top.mean == pytest.approx((frame.rating == 100).mean(), abs=0.01)
+
+
+def test_a_single_participant_gets_a_model_without_group_effects(pool):
+    result = fit(pool, ratings_frame(1, 200), "logprob")
+    assert result.converged
+    assert not [name for name in terms(result) if name.startswith(("sd_", "cor_"))]
+    assert len(findings.notes(result)) == 2
+
+
+def test_a_short_run_is_sampled_again_and_a_spent_budget_is_said_everywhere(pool, monkeypatch):
+    frame = ratings_frame().query("0 < rating < 100")
+    monkeypatch.setattr(fitting, "first_effort", lambda _data: Effort(5, 250, 0.05))
+    assert fit(pool, frame, "logprob").converged
+    monkeypatch.setattr(fitting, "ATTEMPTS", 1)
+    failed = fit(pool, frame, "logprob")
+    assert "FAILED" in failed.verdict()
+    for sheet in (findings.terms_sheet(failed), findings.implied_sheet(failed)):
+        assert {row[-1] for row in sheet.rows} == {"FAILED"}
+
+
+def test_one_divergence_fails_a_part_and_calls_for_smaller_steps(study):
+    part = study[1].parts[0]
+    diverged = replace(part, draws=replace(part.draws, diverged=np.array([[True]])))
+    assert not diverged.converged
+    assert more_effort(diverged).target_accept > part.effort.target_accept
+    assert more_effort(diverged).draws == part.effort.draws

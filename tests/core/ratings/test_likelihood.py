@@ -1,0 +1,142 @@
+"""The fast path against PyMC's own distributions."""
+
+import numpy as np
+import pymc as pm
+import pytensor
+import pytensor.tensor as pt
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+from scipy import stats
+
+from core.progress import unreported
+from core.ratings.parts import Part, regression
+from core.ratings.sampler.coordinates import Posterior
+from core.ratings.sampler.likelihood import Likelihood
+from core.ratings.sampler.pilot import fit_pilot
+from tests.making import design_of, ratings_frame
+
+
+@pytest.fixture(scope="module")
+def both():
+    """For each family, the fused and the plain log-likelihood, each with its gradient."""
+    beta, by_item, phi, y = pt.dvectors(4)
+    by_person, columns = pt.dmatrices(2)
+    person, item, starts = (pt.vector(dtype="uint32") for _ in range(3))
+    parameters = [beta, by_person, by_item, phi]
+    own = (by_person[:, person] * columns[: by_person.shape[0]]).sum(axis=0)
+    eta = beta @ columns + own + by_item[item]
+    # 1 − μ is written as its own logistic, or the plain form would round it to 0 past η = 37.
+    shapes = pt.sigmoid(eta) * phi[0], pt.sigmoid(-eta) * phi[0]
+    families = {
+        True: (pm.logp(pm.Beta.dist(*shapes), y), pt.stack([pt.log(y), pt.log1p(-y)])),
+        False: (pm.logp(pm.Bernoulli.dist(logit_p=eta), y), y[None]),
+    }
+
+    def compiled(total):
+        total = pytensor.graph.rewrite_graph(total, include=["canonicalize", "stabilize"])
+        outputs = [total, *pt.grad(total, parameters, disconnected_inputs="ignore")]
+        inputs = [*parameters, y, columns, person, item, starts]
+        return pytensor.function(inputs, outputs, on_unused_input="ignore", mode="FAST_COMPILE")
+
+    return {
+        is_beta: (
+            compiled(Likelihood()(*parameters, response, columns, starts, item)[0]),
+            compiled(plain.sum()),
+        )
+        for is_beta, (plain, response) in families.items()
+    }
+
+
+@settings(max_examples=150)
+@given(
+    is_beta=st.booleans(),
+    # Where μφ is exactly 1, PyMC's Beta takes a short cut that drops a term of its gradient.
+    phi=st.floats(-1, 3).map(lambda power: 10**power).filter(lambda phi: phi != 1),
+    intercept=st.floats(-5, 5) | st.floats(-300, 300),
+    spread=st.sampled_from([0.1, 1, 10]),
+    rows=st.sampled_from([1, 7, 50, 900]),
+    seed=st.integers(0, 999),
+)
+@example(is_beta=True, phi=0.1, intercept=-300, spread=1, rows=50, seed=0)
+@example(is_beta=True, phi=1000, intercept=300, spread=1, rows=50, seed=0)
+@example(is_beta=False, phi=1, intercept=-2000, spread=10, rows=900, seed=0)
+def test_the_fused_likelihood_and_gradient_are_pymcs(
+    both, is_beta, phi, intercept, spread, rows, seed
+):
+    random = np.random.default_rng(seed)
+    slopes, terms = random.integers(0, 4), random.integers(0, 3)
+    person = np.sort(random.integers(0, 5, rows)).astype("uint32")
+    ends = random.choice([1e-6, 1 - 1e-6], rows)
+    between = np.where(random.random(rows) < 0.2, ends, random.uniform(0.01, 0.99, rows))
+    arguments = (
+        np.r_[intercept, random.normal(0, spread, slopes)],
+        random.normal(0, spread, (min(terms, slopes + 1), 5)),
+        random.normal(0, spread, 6),
+        np.full(int(is_beta), float(phi)),
+        between if is_beta else between.round(),
+        np.vstack([np.ones(rows), random.normal(size=(slopes, rows))]),
+        person,
+        random.integers(0, 6, rows).astype("uint32"),
+        np.searchsorted(person, np.arange(6)).astype("uint32"),
+    )
+    fused, plain = (function(*arguments) for function in both[is_beta])
+    for ours, theirs in zip(fused, plain, strict=True):
+        assert np.isfinite(ours).all()
+        np.testing.assert_allclose(ours, theirs, rtol=1e-8, atol=1e-8)
+
+
+def posterior_of(part, *predictors, participants=4):
+    frame = ratings_frame(participants, 5 + 60 // participants**2)
+    data = regression(design_of(frame, *predictors), part)
+    return data, Posterior(data, fit_pilot(data, unreported))
+
+
+def jacobian(function, point, step=1e-6):
+    nudges = step * np.eye(len(point))
+    return np.array([function(point + d) - function(point - d) for d in nudges]) / (2 * step)
+
+
+@pytest.mark.parametrize("part", [Part.BETA, Part.ZERO])
+@pytest.mark.parametrize("participants", [1, 4])
+def test_the_samplers_gradient_is_that_of_its_density(part, participants):
+    _, posterior = posterior_of(part, "logprob", "neighbours", participants=participants)
+    point = posterior.start(np.random.default_rng(1))
+    numeric = jacobian(lambda x: posterior.density(x)[0], point)
+    np.testing.assert_allclose(posterior.density(point)[1], numeric, rtol=1e-5, atol=1e-5)
+
+
+@pytest.mark.parametrize("part", [Part.BETA, Part.ZERO])
+def test_the_samplers_density_is_the_stated_model_in_other_coordinates(part):
+    """Priors from SciPy, LKJ(1) as a flat density on correlations, and a numerical Jacobian."""
+    data, posterior = posterior_of(part, "logprob", "neighbours")
+
+    def natural(point):
+        beta, phi, item_root, root, by_person, by_item = posterior.parameters(point)
+        sd = np.linalg.norm(root, axis=1)
+        correlations = (root @ root.T / np.outer(sd, sd))[np.tril_indices(3, -1)]
+        return np.r_[beta, phi, abs(item_root[0]), sd, correlations, by_person.ravel(), by_item]
+
+    def stated(point):
+        beta, phi, item_root, root, by_person, by_item = posterior.parameters(point)
+        person = np.repeat(np.arange(4), np.diff(data.starts.astype(int)))
+        eta = ((beta[:, None] + by_person[:, person]) * data.columns).sum(0) + by_item[data.item]
+        mu, item_sd = 1 / (1 + np.exp(-eta)), abs(item_root[0, 0])
+        if part is Part.BETA:
+            total = stats.beta(mu * phi, (1 - mu) * phi).logpdf(np.exp(data.response[0])).sum()
+            total += stats.t(3, 0, 2.5).logpdf(beta[0]) + stats.gamma(0.01, scale=100).logpdf(
+                phi[0]
+            )
+        else:
+            total = stats.bernoulli(mu).logpmf(data.response[0]).sum() + stats.logistic.logpdf(
+                beta[0]
+            )
+        total += stats.norm.logpdf(beta[1:]).sum() + stats.norm(0, item_sd).logpdf(by_item).sum()
+        total += stats.t(3, 0, 2.5).logpdf([item_sd, *np.linalg.norm(root, axis=1)]).sum()
+        total += stats.multivariate_normal(cov=root @ root.T).logpdf(by_person.T).sum()
+        return total + np.linalg.slogdet(jacobian(natural, point))[1]
+
+    random = np.random.default_rng(2)
+    points = [posterior.start(random) * random.choice([-1, 1], posterior.size) for _ in range(5)]
+    gaps = [posterior.density(point)[0] - stated(point) for point in points]
+    assert np.ptp(gaps) < 1e-4

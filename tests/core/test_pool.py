@@ -1,0 +1,68 @@
+from functools import partial
+
+import psutil
+import pytest
+
+from core.errors import CrashError, InputError
+from core.pool import Pool
+from core.progress import Cancelled, TimeLeft, Update
+from tests import tasks
+
+
+@pytest.fixture
+def own_pool():
+    with Pool(1) as pool:
+        yield pool
+
+
+def cancel_once_running(pool, task):
+    """The ID of the process that was running it."""
+    seen = []
+
+    def progress(update):
+        if update.detail:
+            seen.append(update.detail)
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        pool.run(task, progress)
+    return seen[0]
+
+
+def test_answers_come_in_order_and_progress_ends_at_one(pool):
+    updates = []
+    assert pool.run_all([partial(tasks.square, n) for n in range(5)], updates.append) == [
+        0,
+        1,
+        4,
+        9,
+        16,
+    ]
+    assert updates[-1].fraction == pytest.approx(1)
+
+
+def test_a_failure_stops_the_other_tasks_and_reaches_the_caller(pool):
+    with pytest.raises(InputError, match="no good"):
+        pool.run_all([tasks.report_for_ever, tasks.refuse])
+
+
+def test_a_crash_costs_one_job(own_pool):
+    with pytest.raises(CrashError):
+        own_pool.run(tasks.crash)
+    assert own_pool.run(partial(tasks.square, 3)) == 9
+
+
+def test_a_cancelled_task_that_reports_keeps_its_process(own_pool):
+    assert cancel_once_running(own_pool, tasks.report_for_ever) == own_pool.run(tasks.process_id)
+
+
+def test_a_cancelled_task_that_hangs_is_killed(own_pool):
+    assert not psutil.pid_exists(cancel_once_running(own_pool, tasks.report_once_and_hang))
+    assert own_pool.run(partial(tasks.square, 3)) == 9
+
+
+def test_time_left_follows_the_pace_of_the_present_stage():
+    clock = TimeLeft()
+    assert clock.seconds(Update(0, "compiling"), 0) is None
+    assert clock.seconds(Update(0.1, "sampling"), 60) is None
+    assert clock.seconds(Update(0.4, "sampling"), 63) == pytest.approx(6)

@@ -1,0 +1,22 @@
+import pytest
+from PySide6.QtCore import QCoreApplication, QSettings
+
+from gui.window import Window
+from tests.gui.person import Person
+
+
+@pytest.fixture
+def window(qtbot, tmp_path):
+    QCoreApplication.setOrganizationName("Tonewright tests")
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / ".qt"))
+    made = Window()
+    qtbot.addWidget(made)
+    with qtbot.waitActive(made):
+        made.show()
+    return made
+
+
+@pytest.fixture
+def person(window, qtbot):
+    return Person(window, qtbot)

@@ -1,0 +1,87 @@
+"""Uses the window as a person does: by what it says, with the mouse and the keyboard."""
+
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QLineEdit
+
+LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+PATIENCE_MS = 300_000
+
+
+class Person:
+    def __init__(self, window, qtbot):
+        self.window, self.qtbot = window, qtbot
+
+    def button(self, text):
+        buttons = self.window.findChildren(QAbstractButton)
+        (found,) = [b for b in buttons if b.isVisible() and b.text().startswith(text)]
+        return found
+
+    def click(self, text):
+        assert self.button(text).isEnabled()
+        self.qtbot.mouseClick(
+            self.button(text), LEFT, pos=QPoint(8, self.button(text).height() // 2)
+        )
+
+    def choose_file(self, button, path):
+        def answer():
+            dialog = QApplication.activeModalWidget()
+            dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+            dialog.accept()
+            if dialog.isVisible():
+                dialog.reject()
+                raise AssertionError(f"the dialog would not take {path}")
+
+        QTimer.singleShot(0, answer)
+        self.click(button)
+        self.wait()
+
+    def drop(self, path):
+        data = QMimeData()
+        data.setUrls([QUrl.fromLocalFile(str(path))])
+        for kind in (QDragEnterEvent, QDropEvent):
+            event = kind(QPointF(400, 300), Qt.DropAction.CopyAction, data, LEFT, PLAIN)
+            QApplication.sendEvent(self.window, event)
+        self.wait()
+
+    def pick(self, choice, text):
+        index = choice.findText(text, Qt.MatchFlag.MatchStartsWith)
+        assert index >= 0
+        while choice.currentIndex() != index:
+            down = choice.currentIndex() < index
+            self.qtbot.keyClick(choice, Qt.Key.Key_Down if down else Qt.Key.Key_Up)
+
+    def type(self, field, text):
+        field.selectAll()
+        self.qtbot.keyClicks(field, text)
+
+    def tick(self, tree, item):
+        box = tree.visualItemRect(item)
+        self.qtbot.mouseClick(tree.viewport(), LEFT, pos=QPoint(box.left() + 10, box.center().y()))
+
+    def go_to(self, step):
+        bar = self.window.side_bar
+        self.qtbot.mouseClick(
+            bar.viewport(), LEFT, pos=bar.visualItemRect(bar.entries[step]).center()
+        )
+
+    def wait(self):
+        self.qtbot.waitUntil(self.window.job_bar.isHidden, timeout=PATIENCE_MS)
+
+    def wait_to_read(self, text):
+        self.qtbot.waitUntil(lambda: text in self.reads(), timeout=PATIENCE_MS)
+
+    def reads(self):
+        return "\n".join(one.text() for one in self.window.findChildren(QLabel) if one.isVisible())
+
+    def state(self, step):
+        return self.window.side_bar.entries[step].text().splitlines()[1]
+
+
+def column(grid, index):
+    model = grid.model()
+    return [model.data(model.index(row, index)) for row in range(model.rowCount())]
+
+
+def titles(panel):
+    return [axes.titleLabel.text for axes in panel.ci.items]

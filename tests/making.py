@@ -1,0 +1,90 @@
+"""Tables, recordings and TextGrids that the tests make for themselves."""
+
+import csv
+import wave
+
+import numpy as np
+import pandas as pd
+
+from core.ratings.design import build_design
+from core.ratings.simulation import simulate_ratings
+from core.ratings.trials import Predictor, Roles, looks_like_factor, select_trials
+from core.tables.reader import tabulate
+
+RATE = 16_000
+
+
+def write_csv(path, rows):
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows(rows)
+    return path
+
+
+def frame_of(rows):
+    frame = pd.DataFrame(rows[1:], columns=rows[0])
+    words = {"participant", "item", "speaker", "rate"}
+    return frame.astype({name: float for name in frame if name not in words})
+
+
+def ratings_frame(participants=12, items=24, seed=1):
+    return frame_of(simulate_ratings(participants, items, seed))
+
+
+def table_of(frame):
+    return tabulate("study.csv", [list(frame), *frame.astype(object).map(str).to_numpy().tolist()])
+
+
+def design_of(frame, *predictors, low=0, high=100):
+    table = table_of(frame)
+    chosen = tuple(Predictor(name, looks_like_factor(table.column(name))) for name in predictors)
+    roles = Roles("participant", "item", "rating", low, high, chosen)
+    return build_design(select_trials(table, roles))
+
+
+def write_textgrid(path, tiers, encoding="utf-8"):
+    """`tiers` maps a name to its (start, end, label) intervals."""
+    end = max(intervals[-1][1] for intervals in tiers.values())
+    lines = ['File type = "ooTextFile"', 'Object class = "TextGrid"', "", 0, end, "<exists>"]
+    lines.append(len(tiers))
+    for name, intervals in tiers.items():
+        lines += ['"IntervalTier"', f'"{name}"', 0, end, len(intervals)]
+        for start, stop, label in intervals:
+            lines += [start, stop, '"{}"'.format(label.replace('"', '""'))]
+    path.write_text("\n".join(map(str, lines)) + "\n", encoding=encoding)
+    return path
+
+
+def write_voice(path, knots, duration_s):
+    """A buzz whose F0 runs through the (time, Hz) knots, with silence before and after them."""
+    time = np.arange(int(duration_s * RATE)) / RATE
+    times, f0 = np.transpose(knots)
+    phase = 2 * np.pi * np.cumsum(np.interp(time, times, f0)) / RATE
+    samples = sum(np.sin(harmonic * phase) / harmonic for harmonic in range(1, 8))
+    samples *= (time >= times[0]) & (time <= times[-1])
+    with wave.open(str(path), "wb") as file:
+        file.setparams((1, 2, RATE, 0, "NONE", ""))
+        file.writeframes((samples * 8000).astype("<i2").tobytes())
+
+
+def write_utterance(stem, syllable_s=0.3, low_s=0.15, high_s=0.33, floor_hz=180, size_hz=60):
+    """ma1 ma2 ma3, with the rise at these times from the start of ma2."""
+    start = 0.1 + syllable_s
+    end = start + 2 * syllable_s
+    phones = [(0, 0.1, "sil")]
+    for index, tone in enumerate("123"):
+        begin = 0.1 + index * syllable_s
+        vowel = begin + 0.3 * syllable_s
+        phones += [(begin, vowel, "m"), (vowel, begin + syllable_s, f"a{tone}")]
+    stem.parent.mkdir(parents=True, exist_ok=True)
+    write_textgrid(stem.with_suffix(".TextGrid"), {"phones": [*phones, (end, end + 0.1, "sil")]})
+    knots = [(0.1, floor_hz), (start + low_s, floor_hz), (start + high_s, floor_hz + size_hz)]
+    write_voice(stem.with_suffix(".wav"), [*knots, (end, floor_hz - 20)], end + 0.1)
+
+
+def write_corpus(folder, tokens=24, seed=1):
+    random = np.random.default_rng(seed)
+    for index, syllable_s in enumerate(np.linspace(0.2, 0.4, tokens)):
+        low_s, high_s = syllable_s * random.normal([0.45, 1.1], 0.03)
+        size_hz = random.normal(40 + 80 * syllable_s, 4)
+        write_utterance(folder / f"take{index:02}", syllable_s, low_s, high_s, size_hz=size_hz)
+    return folder

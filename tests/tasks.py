@@ -1,0 +1,38 @@
+"""Tasks for the child processes, which must be able to import them."""
+
+import os
+import time
+
+from core.errors import InputError
+from core.progress import Update
+
+
+def square(number, _progress):
+    return number**2
+
+
+def process_id(_progress):
+    return os.getpid()
+
+
+def refuse(_progress):
+    raise InputError("no good")
+
+
+def divide_by_zero(_progress):
+    return 1 / 0
+
+
+def crash(_progress):
+    os._exit(9)
+
+
+def report_for_ever(progress):
+    while True:
+        progress(Update(0.5, "going", os.getpid()))
+        time.sleep(0.01)
+
+
+def report_once_and_hang(progress):
+    progress(Update(0.5, "going", os.getpid()))
+    time.sleep(600)
