@@ -1,5 +1,7 @@
 """Bytes to text."""
 
+import math
+
 from charset_normalizer import from_bytes
 
 from core.errors import InputError
@@ -17,7 +19,9 @@ ENCODINGS = {
 def decode(data: bytes, name: str, encoding: str | None) -> tuple[str, str]:
     """The text of the file called `name`, and the encoding that it was read in."""
     if encoding is None:
-        guess = from_bytes(data, cp_isolation=[*ENCODINGS, "utf_16_le", "utf_16_be"]).best()
+        # IPA looks like noise to the library, so noise must not count against valid UTF-8.
+        matches = from_bytes(data, cp_isolation=list(ENCODINGS), threshold=math.inf)
+        guess = next((match for match in matches if match.encoding == "utf_8"), matches.best())
         if guess is None:
             raise InputError(f"{name} is not text in an encoding that can be told. Choose one.")
         return str(guess), guess.encoding

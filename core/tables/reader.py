@@ -28,6 +28,7 @@ MOST_ROWS = 2_000_000
 MOST_CELLS = 30_000_000
 
 _WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
+_SUMMARIES = {"total", "totals", "grand total", "sum", "mean", "average", "合计", "总计", "總計"}
 _TOP_ROWS = 100
 """The header and the separator are told from this many rows."""
 
@@ -48,7 +49,10 @@ def read_table(
         sheets, sheet, rows = _read_workbook(data, path.name, sheet)
         return replace(tabulate(path.name, rows, "."), path=path, sheet=sheet, sheets=sheets)
     text, encoding = decode(data, path.name, encoding)
-    table = tabulate(path.name, _split(text, path.name, progress))
+    separator = max("\t;,|", key=lambda mark: _evenness(text[:100_000], mark))
+    # Excel separates with semicolons just where the comma is the decimal mark.
+    mark = "," if separator == ";" and not re.search(r"\d\.\d", text) else None
+    table = tabulate(path.name, _split(text, separator, path.name, progress), mark)
     return replace(table, path=path, encoding=encoding)
 
 
@@ -64,6 +68,7 @@ def tabulate(name: str, rows: Iterable[Row], known_mark: str | None = None) -> T
         raise InputError(f"{name} has a row of headers but no rows of data.")
     _refuse_too_large(name, len(body), len(body) * len(header))
     _refuse_spilled_cells(name, header, body)
+    _refuse_summary_row(name, body)
     distinct = [
         _distinct([row[index] if index < len(row) else "" for _, row in body])
         for index in range(len(header))
@@ -105,8 +110,7 @@ def _as_shown(cell: object) -> str:
     return f"{cell:.15g}" if isinstance(cell, float) else str(cell)
 
 
-def _split(text: str, name: str, progress: Progress) -> Iterator[Row]:
-    separator = max("\t;,|", key=lambda mark: _evenness(text[:100_000], mark))
+def _split(text: str, separator: str, name: str, progress: Progress) -> Iterator[Row]:
     dialect: Any = {"delimiter": separator, "skipinitialspace": True}
     lines = io.StringIO(text, newline="")
     rows = csv.reader(lines, **dialect)
@@ -173,6 +177,15 @@ def _refuse_spilled_cells(name: str, header: Row, body: Sequence[tuple[int, Row]
                 f"{name}, row {number}: {quoted(extra)} lies beyond the last header, so the row's "
                 "cells may be shifted. Look for a separator inside a value, or add the header."
             )
+
+
+def _refuse_summary_row(name: str, body: Sequence[tuple[int, Row]]) -> None:
+    number, (label, *_) = body[-1]
+    if label.strip(" :").casefold() in _SUMMARIES and sum(row[0] == label for _, row in body) == 1:
+        raise InputError(
+            f"{name}, row {number}: {quoted(label)} looks like a summary of the rows above, which "
+            "would be fitted as data. Delete that row, or move it up if it is data."
+        )
 
 
 def _distinct(cells: list[str]) -> tuple[tuple[str, ...], Indices]:

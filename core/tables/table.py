@@ -50,10 +50,11 @@ class Column:
         return words[self.codes]
 
     def is_numeric(self) -> bool:
-        """Whether this is meant as a column of numbers, though it may hold a stray word."""
-        return bool(self.is_number().sum() > self.is_word().sum()) or all(
-            TWO_WAYS.fullmatch(text) for text in self.texts
-        )
+        """Whether this is meant as a column of numbers, though some may be miswritten."""
+        if self.is_number().sum() > self.is_word().sum():
+            return True
+        sample = self.texts[:100]
+        return sum(bool(re.search(r"\d[.,]\d", text)) for text in sample) > len(sample) / 2
 
     def levels(self, rows: Mask) -> tuple[tuple[str, ...], Indices]:
         """The labels found in `rows`, in natural order, and each such row's place among them."""

@@ -74,6 +74,7 @@ def test_a_bad_cell_is_named_by_file_row_and_value(frame, column, value, message
 @pytest.mark.parametrize(
     ("change", "message"),
     [
+        (lambda f: f.assign(x=[f"({-n})" for n in f.logprob]), "row 2.*is not a number"),
         (lambda f: f.assign(x=1), "“x” is the same in every row"),
         (lambda f: f.assign(x=2 * f.logprob + 1), "“logprob” and “x” hold the same information"),
         (lambda f: f.assign(x=f.neighbours)[:10], "10 usable ratings"),

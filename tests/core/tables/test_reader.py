@@ -57,6 +57,16 @@ def test_a_table_as_people_save_it_reads_as_the_clean_one(read, text, encoding):
     assert table.numbers(table.column("score")).tolist() == [1.5, -20.25, 3]
 
 
+def test_utf_8_that_is_thick_with_ipa_is_not_taken_for_chinese(read):
+    items = ["Gië Nârü-Moçlömô", "kʰa˧˥"] * 30
+    assert cells(read("item,n\n" + "".join(f"{item},1\n" for item in items)), "item") == items
+
+
+def test_commas_between_semicolons_are_decimal(read):
+    table = read("a;b\n1;-8,136\n2;1,500\n")
+    assert table.numbers(table.column("b")).tolist() == [-8.136, 1.5]
+
+
 def test_a_chosen_encoding_is_used_and_a_wrong_one_is_named(read):
     text = "item,score\n媽,1\n麻,2\n"
     assert cells(read(text, "big5", encoding="big5"), "item") == ["媽", "麻"]
@@ -89,6 +99,7 @@ def test_a_workbook_gives_its_largest_sheet_unless_another_is_named(tmp_path):
         ("a,b\n1,2\n3,4,5\n6,7\n", "row 3: “5” lies beyond the last header"),
         ('a,b\n1,"1,234"\n2,"2,500"\n', "row 2, column “b”: “1,234” could have a decimal comma"),
         ("a,b\n\n1,2\n3,oops\n4,inf\n", r"row 4, column “b”: “oops” is not a number.*1 more row"),
+        ("a,b\nx,2\ny,3\nTotal,5\n", "row 4: “Total” looks like a summary"),
         ("a,b,b\n1,2,3\n", "two different columns called “b”"),
         ("a,c\n1,2\n", "no column “b”. Its columns are “a” and “c”"),
     ],
