@@ -12,9 +12,10 @@ from typing import TYPE_CHECKING
 from core.contours import findings as contour_findings
 from core.contours.corpus import open_corpus
 from core.contours.fit import fit_contours
-from core.contours.measuring import Direction, Selection, measure
+from core.contours.measuring import measure
 from core.contours.result import Settings as ContourSettings
 from core.contours.rises import rises_of_table
+from core.contours.tokens import Direction, Selection
 from core.errors import InputError, explain
 from core.pool import ChildModule, Pool
 from core.progress import Update

@@ -9,6 +9,7 @@ import importlib
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -159,6 +160,8 @@ def _begin_child(updates: Connection, lock: Any, current_batch: Any) -> None:
     _link = updates, lock, current_batch
     # pebble's own handler is Python code, which would wait for a long native call to return.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    if sys.platform != "win32":
+        os.nice(5)  # the window comes first
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from core.arrays import Floats, Indices, Mask
 from core.contours.landmarks import Status
-from core.contours.measuring import Measurements
+from core.contours.tokens import Measurements
 from core.errors import InputError
 from core.tables.table import Column, Table, header_key
 from core.wording import counted, quoted

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 from core.contours import fit as contour_fit
 from core.contours.corpus import Corpus, open_corpus
-from core.contours.measuring import Measurements, Selection, measure
+from core.contours.measuring import measure
 from core.contours.rises import Rises, looks_like_rises
+from core.contours.tokens import Measurements, Selection
 from core.pool import ChildModule, Job, Pool, Task
 from core.progress import Progress
 from core.project.state import MeasuredTable, Project, Ratings, Recordings, Result, Step

@@ -7,10 +7,10 @@ from typing import Any, Self
 
 from core.contours import findings
 from core.contours.corpus import Corpus
-from core.contours.measuring import Measurements, Selection
 from core.contours.result import ContourFit
 from core.contours.result import Settings as ContourSettings
 from core.contours.rises import Rises, rises_of_measurements, rises_of_table
+from core.contours.tokens import Measurements, Selection
 from core.errors import InputError
 from core.ratings.design import Design, build_design
 from core.ratings.result import RatingsFit

@@ -58,9 +58,10 @@ class Column:
 
     def levels(self, rows: Mask) -> tuple[tuple[str, ...], Indices]:
         """The labels found in `rows`, in natural order, and each such row's place among them."""
-        used, places = np.unique(self.codes[rows], return_inverse=True)
-        order = sorted(range(len(used)), key=lambda i: _natural(self.texts[used[i]]))
-        return tuple(self.texts[used[i]] for i in order), np.argsort(order)[places]
+        codes, places = self.codes[rows], np.zeros(len(self.texts), dtype=int)
+        used = sorted(np.flatnonzero(np.bincount(codes)), key=lambda i: _natural(self.texts[i]))
+        places[used] = np.arange(len(used))
+        return tuple(self.texts[code] for code in used), places[codes]
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtWidgets import QSplitter
 
-from core.contours.measuring import Measurements, Token
+from core.contours.tokens import Measurements, Token
 from core.errors import InputError
 from core.project.actions import fit_contour_model, measure_recordings
 from core.project.state import MeasuredTable, Project, Step

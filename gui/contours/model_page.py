@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QSplitter
 
 from core.contours import findings
@@ -28,6 +28,7 @@ _INTERVALS = {Settings.resamples: f"from {Settings.resamples:,} resamples", 0: "
 class ContourModelPage(Page):
     step = Step.CONTOUR_MODEL
     _fit: ContourFit
+    _latest_search: Search
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Model of the contours", "Fit", fit_contour_model)
@@ -54,7 +55,10 @@ class ContourModelPage(Page):
         for widget in (self.headline, self.notes, self.warnings):
             self.body.addWidget(widget)
         self.body.addWidget(splitter, 1)
-        session.progressed.connect(self._show_search)
+        session.progressed.connect(self._note_search)
+        # News can come faster than it can be drawn, so only the latest is.
+        self._redraw = QTimer(self, singleShot=True, interval=100)
+        self._redraw.timeout.connect(self._show_latest_search)
 
     def display(self, project: Project) -> str | None:
         settings, result = project.contour_settings, project.contour_fit
@@ -65,7 +69,7 @@ class ContourModelPage(Page):
         self.agreement.setVisible(result is not None)
         self.estimates.setVisible(result is not None)
         if result is None:
-            if self.is_new("fit", None) or not self.is_running:
+            if not self.is_running:
                 self.search.plot(None)
             self.headline.say("Searching for the targets and weights that fit best…")
             self.notes.say("")
@@ -97,10 +101,16 @@ class ContourModelPage(Page):
             )
         self.estimates.show_rows(["Meaning", "Term", "Estimate", "95% interval"], rows)
 
-    def _show_search(self, _action: Action, update: Update) -> None:
+    def _note_search(self, _action: Action, update: Update) -> None:
         if isinstance(update.detail, Search):
-            self.is_new("fit", None)  # the last fit's own search must be drawn again afterwards
-            self.search.plot(update.detail)
+            self._latest_search = update.detail
+            if not self._redraw.isActive():
+                self._redraw.start()
+
+    def _show_latest_search(self) -> None:
+        if self.is_running:
+            self.is_new("fit", None)  # after a cancel, the last fit's search must be drawn again
+            self.search.plot(self._latest_search)
 
     def _set(self, **changes: Any) -> None:
         self.session.edit(

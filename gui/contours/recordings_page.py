@@ -6,8 +6,8 @@ from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QListWidget
 
-from core.contours.measuring import Direction
 from core.contours.rises import Rises
+from core.contours.tokens import Direction
 from core.project.actions import Action, fit_contour_model, measure_recordings
 from core.project.state import MeasuredTable, Project, Recordings, Step
 from core.text import ENCODINGS

@@ -7,7 +7,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
 
-from core.contours.measuring import Token
+from core.contours.tokens import Token
 from gui.plots.panel import BLUE, GREEN, GREY, ORANGE, Panel, faded
 
 _AXES = "Time from the start of the syllable (ms)", "F0 (Hz)"

@@ -51,13 +51,14 @@ def test_from_recordings_to_a_fit(person, window, qtbot, tmp_path):
 
 
 def test_a_dropped_table_of_measurements_is_recognised_fitted_and_remembered(
-    person, window, tmp_path
+    person, window, qtbot, tmp_path
 ):
     person.drop(write_csv(tmp_path / "rises.csv", simulate_rises([0.8, 1.25], 40)))
     assert "240 tokens from 2 speakers" in person.reads()
     person.click("Fit")
     person.wait_to_read("Resampling")
-    assert titles(window.page.search), "the search shows before the fit is over"
+    qtbot.waitUntil(lambda: bool(titles(window.page.search)))
+    assert person.state(Step.CONTOUR_MODEL) == "running"
     person.wait()
     assert "The contour aims to start at" in person.reads()
     assert column(window.page.estimates, 1)[-3:] == ["w_L", "range_S1", "range_S2"]

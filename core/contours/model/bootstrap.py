@@ -47,7 +47,7 @@ def refit(
             drawn = random.choice(drawn, len(own))
             tokens = [own[speaker] for speaker in drawn]
         else:
-            tokens = [np.sort(random.choice(rows, len(rows))) for rows in own]
+            tokens = [random.choice(rows, len(rows)) for rows in own]
         # A speaker who is drawn twice counts as two.
         speaker = np.repeat(np.arange(len(own)), [len(rows) for rows in tokens])
         sample = replace(

@@ -16,7 +16,11 @@ from numba import njit
 
 from core.arrays import Floats, Indices
 
-_COMPILED: dict[str, Any] = {"cache": True, "error_model": "numpy"}
+_COMPILED: dict[str, Any] = {
+    "cache": True,
+    "error_model": "numpy",
+    "fastmath": {"arcp", "contract"},
+}
 
 type _Shape = tuple[float, float, float, float]
 """T_M, T_S, w_S and k: all that h depends on."""
@@ -83,14 +87,21 @@ def _root(shape: _Shape, anchored: float, left: float, right: float, d: float) -
 def _durations(shape: _Shape, anchored: Floats) -> Floats:
     """The best D for each D₀. It always lies between D₀ and T_M / T_S."""
     longest = max(float(anchored.max()), shape[0] / shape[1]) + 1
+    typical = float(anchored.mean())
     best, least = np.zeros(len(anchored)), np.empty(len(anchored))
     for token in range(len(anchored)):
         least[token] = _cost(shape, 0.0, anchored[token])
     for left, right, lowest, highest in _rising_stretches(shape, longest):
-        d = (left + right) / 2
+        # Unguarded steps vectorise, and leave most tokens with only a check to make.
+        guess = np.full(len(anchored), _root(shape, typical, left, right, (left + right) / 2))
+        for _ in range(4):
+            for token in range(len(anchored)):
+                value, slope = _h(shape, guess[token])
+                step = (value - anchored[token]) / max(slope, 1e-9)
+                guess[token] = min(max(guess[token] - step, left), right)
         for token in range(len(anchored)):
             if lowest <= anchored[token] <= highest:
-                d = _root(shape, anchored[token], left, right, d)
+                d = _root(shape, anchored[token], left, right, guess[token])
                 cost = _cost(shape, d, anchored[token])
                 if cost <= least[token]:
                     best[token], least[token] = d, cost

@@ -31,10 +31,8 @@ _ROUGHLY = 3e-3
 
 def sample_of(rises: Rises, pooled: bool) -> Sample:
     speaker = np.zeros(len(rises), dtype=np.int64) if pooled else rises.speaker.astype(np.int64)
-    # The order makes the numbers the same however the rows came, and each token's D a good first
-    # guess at the next one's.
-    spans = rises.durations_ms.T @ [-0.5, 1, 0.8]
-    order = np.lexsort((*rises.observed, spans))
+    # Sorting makes the numbers the same however the rows came.
+    order = np.lexsort((*rises.observed, *rises.durations_ms))
     return Sample(rises.durations_ms, rises.observed, speaker).take(order)
 
 

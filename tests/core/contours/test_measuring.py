@@ -2,7 +2,8 @@ import pytest
 
 from core.contours.corpus import open_corpus
 from core.contours.landmarks import Status
-from core.contours.measuring import Direction, Selection, measure
+from core.contours.measuring import measure
+from core.contours.tokens import Direction, Selection
 from core.errors import InputError
 from core.progress import unreported
 from tests.making import write_utterance
