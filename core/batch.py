@@ -1,6 +1,7 @@
 """`tonewright-batch`: the window's jobs from a terminal. Tables go to stdout, notes to stderr."""
 
 import io
+import re
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
@@ -57,8 +58,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _fit_ratings(options: Namespace, pool: Pool) -> Answer:
     table = _table(options, pool)
     participant, item, rating = (
-        table.column(*([given] if (given := getattr(options, role)) else usual)).name
-        for role, usual in HEADERS.items()
+        _role_column(table, role, getattr(options, role)) for role in HEADERS
     )
     factors, numbers = (
         [table.column(n) for n in names] for names in (options.factors, options.numbers)
@@ -81,6 +81,11 @@ def _fit_ratings(options: Namespace, pool: Pool) -> Answer:
         *(line for effect in fit.effects for line in ratings_findings.effect_lines(fit, effect)),
         fit.verdict(),
     ]
+
+
+def _role_column(table: Table, role: str, given: str | None) -> str:
+    guess = table.guess(*HEADERS[role])
+    return table.column(given or (guess.name if guess else role)).name
 
 
 def _measure(options: Namespace, pool: Pool) -> Answer:
@@ -113,7 +118,7 @@ def _parser() -> ArgumentParser:
     fit.add_argument("--seed", type=_seed, default=1, metavar="N")
     anchor = ArgumentParser(add_help=False)
     anchor.add_argument(
-        "--anchor-to-syllable", action="store_true", help="time H in the syllable, as L is timed"
+        "--anchor-to-syllable", action="store_true", help="anchor H to the syllable, as L is"
     )
     parser = ArgumentParser(prog="tonewright-batch", description=__doc__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
@@ -152,7 +157,8 @@ def _parser() -> ArgumentParser:
 
 
 def _names(text: str) -> list[str]:
-    return [name.strip() for name in text.split(",") if name.strip()]
+    """A comma within brackets is part of a name."""
+    return [name.strip() for name in re.split(r",(?![^(]*\))", text) if name.strip()]
 
 
 def _seed(text: str) -> int:

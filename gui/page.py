@@ -89,7 +89,14 @@ class Page(QWidget):
         self.main_button.setEnabled(action is not None and not busy)
         self.message.announce(self.session.messages.get(self.step, ""), Tint.BAD)
         stale = "Out of date: the data or the settings have changed since this was computed."
+        if action is None:
+            stale += " An earlier step needs doing first: see the side bar."
         self.stale.announce(stale * project.is_out_of_date(self.step), Tint.CAUTION)
         hint = self.display(project)
-        self.hint.setText("Working…" if self.is_running else hint or "")
+        first = next(iter(self.session.actions), None)
+        if first and self.is_running:
+            waits = first.step is not self.step
+            self.hint.setText(f"Waiting for this to end: {first.title}." if waits else "Working…")
+        else:
+            self.hint.setText(hint or "")
         self._stack.setCurrentWidget(self._content if hint is None else self.hint)

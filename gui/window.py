@@ -32,6 +32,7 @@ class Window(QMainWindow):
         super().__init__()
         self.setWindowTitle("Tonewright")
         self.resize(1280, 720)
+        self.setMinimumSize(1120, 620)
         self.setAcceptDrops(True)
         self.session = session = Session()
         self._opener = opener = Opener(session, self)

@@ -1,6 +1,7 @@
 """A folder of recordings, each paired with its TextGrid."""
 
 import os
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -19,6 +20,7 @@ else:
     textgrids = ChildModule("core.contours.textgrids")
 
 MOST_FILES = 200_000
+_RATE = re.compile(r"(?<![a-z])(fast|slow)(er|est)?(?![a-z])")
 _SOUNDS = (".wav", ".flac", ".aiff", ".aif", ".aifc", ".mp3")
 """Best first, for a recording that is there in several formats."""
 
@@ -29,6 +31,10 @@ class Recording:
     """The sound's path from the corpus's folder."""
     speaker: str
     tiers: Tiers
+
+    @property
+    def end_s(self) -> float:
+        return max((tier[-1].end_s for tier in self.tiers.values() if tier), default=0.0)
 
 
 @dataclass(frozen=True)
@@ -54,11 +60,12 @@ class Corpus:
     encoding: str | None
 
     def summary(self) -> str:
-        speakers = len({recording.speaker for recording in self.recordings})
-        advice = " With several speakers, give each a folder inside it." * (speakers == 1)
+        speakers = list(dict.fromkeys(recording.speaker for recording in self.recordings))
+        found = f"{counted(len(self.recordings), 'recording')} in {self.folder.resolve().name}"
+        if len(speakers) == 1:
+            return f"{found}, taken to be of one speaker. If there are several, give each a folder."
         return (
-            f"{counted(len(self.recordings), 'recording')} of {counted(speakers, 'speaker')} in "
-            f"{self.folder.resolve().name}.{advice}"
+            f"{found}, of {len(speakers)} speakers, by their folders: {listed(speakers, most=6)}."
         )
 
     def tier(self, name: str | None) -> str:
@@ -80,6 +87,7 @@ def open_corpus(
         raise InputError(f"{folder} is not a folder.")
     files = _files_by_stem(folder, progress)
     recordings, problems = [], []
+    level = _speaker_level([path for kinds in files for s, path in kinds.items() if s in _SOUNDS])
     spellings: dict[str, str] = {}
     for index, kinds in enumerate(files):
         progress(Update(index / len(files)))
@@ -92,7 +100,7 @@ def open_corpus(
                 problems.append(str(error))
                 continue
             tiers = {spellings.setdefault(k.casefold(), k): tier for k, tier in tiers.items()}
-            speaker = sound.parts[0] if len(sound.parts) > 1 else folder.resolve().name
+            speaker = next(iter(sound.parent.parts[level:]), folder.resolve().name)
             recordings.append(Recording(sound.as_posix(), speaker, tiers))
         elif alone := sound or grid:
             lacking = "TextGrid" if sound else "sound"
@@ -105,6 +113,16 @@ def open_corpus(
     return Corpus(
         folder, tuple(recordings), _tone_tiers(folder, recordings), tuple(problems), encoding
     )
+
+
+def _speaker_level(sounds: list[Path]) -> int:
+    """The outermost depth at which the folders differ, and are not named for speech rates."""
+    depth = max((len(sound.parent.parts) for sound in sounds), default=0)
+    for level in range(depth):
+        names = {"".join(sound.parent.parts[level : level + 1]).casefold() for sound in sounds}
+        if len(names) > 1 and not any(_RATE.search(name) for name in names):
+            return level
+    return depth
 
 
 def _files_by_stem(folder: Path, progress: Progress) -> list[dict[str, Path]]:

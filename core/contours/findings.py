@@ -19,7 +19,14 @@ def headline(fit: ContourFit) -> str:
         f"move at {rounded(t_s)} Hz/ms": t_s,
     }
     known = [aim for aim, value in aims.items() if not math.isnan(value)]
-    return f"The contour aims to {listed(known)}." if known else "No target is pinned down."
+    if not known:
+        return "These data do not pin down any target."
+    if any(math.isnan(estimate.value) for estimate in fit.estimates):
+        return (
+            "These data do not settle the model. At its best fit, which may be far from the "
+            f"truth, the contour would aim to {listed(known)}."
+        )
+    return f"The contour aims to {listed(known)}."
 
 
 def warnings(fit: ContourFit) -> list[str]:
@@ -28,8 +35,7 @@ def warnings(fit: ContourFit) -> list[str]:
     if loose:
         said.append(
             f"These data do not pin down {listed(loose)}: very different values fit about as well. "
-            "Read the other estimates with care. More tokens, over a wider range of speech rates, "
-            "would help."
+            "More tokens, over a wider range of speech rates, would help."
         )
     if not fit.estimation.optimum.settled:
         said.append("The estimates were still moving when the rounds of Σ ran out.")

@@ -10,6 +10,8 @@ from core.arrays import Floats
 _AFTER_OBSTRUENT_MS = 15
 _LATEST_VOICING = 0.4
 """Steady voicing must have begun by this share of the way through the final."""
+_BODY = 0.75
+"""Voicing that stops after this share of the syllable stops for what follows it."""
 _ENDING_DIP_ST = 1.0
 """A rise goes on through a dip smaller than this."""
 _LEAST_RISE_ST, _LEAST_RISE_MS = 0.5, 20
@@ -26,15 +28,15 @@ class Status(StrEnum):
     OK = "ok"
     BEFORE_PAUSE = "before a pause"
     UNVOICED = "partly unvoiced"
+    HIDDEN_PEAK = "peak may be in a voiceless gap"
     CREAKY = "creaky"
     OCTAVE_JUMP = "octave jump"
     ABSENT = "no rise or fall"
-    NO_PEAK = "still moving at the window's end"
+    NO_PEAK = "no peak within the window"
     NO_ELBOW = "under way when voicing starts"
     OVERLAP = "overlapping intervals"
     TOO_LONG = "longer than a syllable"
-    BEYOND_SOUND = "beyond the end of the sound"
-    UNREADABLE = "unreadable sound"
+    UNREADABLE = "unreadable or mismatched sound"
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,14 +85,17 @@ def find_landmarks(contour: Contour, window: Window, falling: bool) -> Landmarks
     height = sign * 12 * np.log2(f0)
     if window.before_pause:
         # What follows the last of the voicing is breath or noise.
-        silent = np.flatnonzero(np.isnan(f0) & (time > 0.75 * window.syllable_ms))
+        silent = np.flatnonzero(np.isnan(f0) & (time > _BODY * window.syllable_ms))
         height = height[: silent[0] if len(silent) else None]
 
     trough, peak = _largest_rise(height, int(np.searchsorted(time, window.syllable_ms)))
-    own = max(peak + 1, int(np.searchsorted(time, 0.75 * window.syllable_ms)))
+    body = int(np.searchsorted(time, _BODY * window.syllable_ms))
     absent = peak == trough or height[peak] - height[trough] < _LEAST_RISE_ST
-    if fault := _fault(height[: own if absent else peak + 1], contour.strength[inside]):
-        return fault
+    if fault := _fault(
+        height[: max(body, peak + 1) if absent else peak + 1], contour.strength[inside]
+    ):
+        at_the_end = fault is Status.UNVOICED and body and not np.isnan(height[:body]).any()
+        return Status.HIDDEN_PEAK if at_the_end else fault
     if absent:
         return Status.ABSENT
     if height[peak] - height[peak - 1] > _SPIKE_ST:
@@ -99,7 +104,7 @@ def find_landmarks(contour: Contour, window: Window, falling: bool) -> Landmarks
     if not window.before_pause:
         past = sign * contour.f0_hz[contour.time_ms > time[peak]][:_FRAMES_PAST_PEAK]
         if len(past) < _FRAMES_PAST_PEAK or np.isnan(past).any():
-            return Status.UNVOICED
+            return Status.HIDDEN_PEAK
         if past.max() > sign * f0[peak]:
             return Status.NO_PEAK
 

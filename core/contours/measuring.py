@@ -28,6 +28,7 @@ else:
 STEP_S = 0.005
 _FIRST_PASS_HZ, _FIRST_PASS_STEP_S = (60.0, 700.0), 0.03
 _CONTEXT_MS = 100
+_SLACK_S = 0.1
 
 
 def measure(corpus: Corpus, selection: Selection, pool: Pool, progress: Progress) -> Measurements:
@@ -47,7 +48,7 @@ def measure(corpus: Corpus, selection: Selection, pool: Pool, progress: Progress
 
     speakers = {r.speaker for r in corpus.recordings if wanted[r.name]}
     heard = [r for r in corpus.recordings if r.speaker in speakers]
-    first_pass = [partial(_voiced_f0, corpus.folder, r.name) for r in heard]
+    first_pass = [partial(_voiced_f0, corpus.folder, r.name, r.end_s) for r in heard]
     voiced: dict[str, list[Floats]] = defaultdict(list)
     tokens: list[Token] = []
     readable = []
@@ -76,15 +77,22 @@ def measure(corpus: Corpus, selection: Selection, pool: Pool, progress: Progress
         replace(selection, direction=direction),
         tuple(sorted(tokens, key=lambda token: (token.file, token.start_s))),
         ranges,
-        (*corpus.problems, *problems),
+        (*problems, *corpus.problems),
     )
 
 
-def _voiced_f0(folder: Path, name: str) -> Floats | str:
+def _voiced_f0(folder: Path, name: str, labelled_s: float) -> Floats | str:
+    """The F0 of the voiced frames, or else why the sound cannot be used."""
     try:
-        _, f0_hz, _ = pitch.track(folder / name, name, _FIRST_PASS_HZ, _FIRST_PASS_STEP_S)
+        time_s, f0_hz, _ = pitch.track(folder / name, name, _FIRST_PASS_HZ, _FIRST_PASS_STEP_S)
     except InputError as error:
         return str(error)
+    lasts_s = time_s[0] + time_s[-1]  # the frames are centred in the sound
+    if labelled_s > lasts_s + _SLACK_S:
+        return (
+            f"{name} lasts {lasts_s:.2f} s but its TextGrid runs to {labelled_s:.2f} s, so they "
+            "do not belong together."
+        )
     return f0_hz[~np.isnan(f0_hz)]
 
 
@@ -103,10 +111,7 @@ def _with_contours(folder: Path, tokens: list[Token], range_hz: tuple[float, flo
         reach_ms = np.array([-_CONTEXT_MS, token.window.end_ms + _CONTEXT_MS])
         frames = slice(*np.searchsorted(time_s, token.start_s + reach_ms / 1000))
         contour = Contour(1000 * (time_s[frames] - token.start_s), f0_hz[frames], strength[frames])
-        # The last frame lies half an analysis window, 25 ms at most, before the sound's end.
-        beyond = token.start_s + token.window.syllable_ms / 1000 > time_s[-1] + 0.05
-        status = Status.BEYOND_SOUND if beyond else token.status
-        tracked.append(replace(token, contour=contour, status=status))
+        tracked.append(replace(token, contour=contour))
     return tracked
 
 

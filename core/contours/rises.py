@@ -22,6 +22,13 @@ _ALIASES = {
     "L": (),
     "H": (),
 }
+_HEADERS_NEEDED = (
+    "The headers must be syllable_ms (its duration), L_ms and H_ms (the rise's start and end), "
+    "M_hz (its size) and, unless H is anchored to the syllable, vowel_onset_ms and interval_ms "
+    "(from that vowel onset to the next)."
+)
+_FAR_OUT = 6
+"""A size or a duration this many times the upper quartile is a slip of the keyboard."""
 _SECONDS_BELOW = 5
 """No syllable lasts 5 s or as little as 5 ms, so its duration tells the unit."""
 
@@ -72,7 +79,7 @@ def rises_of_measurements(measurements: Measurements) -> Rises:
     durations = [(t.window.syllable_ms, t.vowel_onset_ms, t.interval_ms) for t, _ in found]
     observed = [(marks.L_ms, marks.H_ms, marks.M_hz) for _, marks in found]
     return Rises(
-        measurements.source,
+        f"{measurements.source} (tone {measurements.selection.tone})",
         # As the exported table has them, so that a fit to either gives the same numbers.
         np.array([[round(n, 2) for n in row] for row in durations]).T.copy(),
         np.array([[round(n, 2) for n in row] for row in observed]).T.copy(),
@@ -93,7 +100,7 @@ def rises_of_table(table: Table, anchor_to_syllable: bool = False) -> Rises:
 
     timed = ["syllable", "L", "H"] + ["vowel_onset", "interval"] * (not anchor_to_syllable)
     columns = {name: _time_column(table, name) for name in timed}
-    columns["M"] = table.column("M_hz", "M", "magnitude_hz", "magnitude")
+    columns["M"] = _column(table, "M_hz", "M", "magnitude_hz", "magnitude")
     values = {name: table.numbers(column, kept) for name, column in columns.items()}
     for name, column in columns.items():
         notes.append(table.left_out(kept & np.isnan(values[name]), f"no {quoted(column.name)}"))
@@ -111,9 +118,11 @@ def rises_of_table(table: Table, anchor_to_syllable: bool = False) -> Rises:
 
     speakers: tuple[str, ...] = ("all",)
     speaker: Indices = np.zeros(kept.sum(), dtype=int)
-    if who := table.find("speaker", "speaker_id", "talker", "subject", "participant"):
+    if who := table.guess("speaker", "talker", "subject", "subj", "participant", "spk"):
         table.refuse(who, kept & who.is_empty(), "leaves a token without a speaker. Fill it in")
-        speakers, speaker = who.levels(kept)
+        speakers, speaker = table.categories(who, kept)
+    else:
+        notes.append("There is no column “speaker”, so all tokens are taken to be one voice.")
     return Rises(
         table.name,
         np.array([values[name][kept] for name in ("syllable", "vowel_onset", "interval")]),
@@ -126,12 +135,14 @@ def rises_of_table(table: Table, anchor_to_syllable: bool = False) -> Rises:
 
 def _time_column(table: Table, name: str) -> Column:
     stems = (name, *_ALIASES[name])
+    return _column(table, *(stem + unit for unit in ("_ms", "_s", "") for stem in stems))
+
+
+def _column(table: Table, *names: str) -> Column:
     try:
-        return table.column(*(stem + unit for unit in ("_ms", "_s", "") for stem in stems))
+        return table.column(*names)
     except InputError as error:
-        if name in ("vowel_onset", "interval"):
-            raise InputError(f"{error} To do without it, anchor to the syllable.") from error
-        raise
+        raise InputError(f"{error} {_HEADERS_NEEDED}") from error
 
 
 def _ms_per_unit(table: Table, column: Column, values: Floats, in_seconds: bool) -> float:
@@ -156,6 +167,11 @@ def _refuse_misplaced(
     for name in ("L", "H"):
         cause = "is far outside its syllable. Times count from the syllable's start"
         table.refuse(columns[name], kept & (np.abs(values[name]) > reach), cause)
+    for name in [name for name in ("syllable", "interval", "M") if name in columns and kept.any()]:
+        sizes = np.abs(values[name])
+        far = kept & (sizes > _FAR_OUT * np.quantile(sizes[kept], 0.75))
+        cause = "is many times the column's other values. Correct it, or leave the cell empty"
+        table.refuse(columns[name], far, cause)
     if onset := columns.get("vowel_onset"):
         outside = (values["vowel_onset"] < 0) | (values["vowel_onset"] > values["syllable"])
         table.refuse(onset, kept & outside, "lies outside its syllable")

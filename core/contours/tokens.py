@@ -78,10 +78,12 @@ class Measurements:
         ranges = [
             f"{low:.0f}–{high:.0f} Hz for {who}" for who, (low, high) in self.ranges_hz.items()
         ]
+        falls = self.selection.direction is Direction.FALL
+        mirror = " In a fall, L is its start and H its end." * falls
         anchors = " Both ends are anchored to the syllable." * self.selection.anchor_to_syllable
         return (
             f"Tones from the tier {quoted(str(self.selection.tier))}. F0 by Praat's "
-            f"autocorrelation method, in the range {listed(ranges, most=4)}.{anchors}"
+            f"autocorrelation method, in the range {listed(ranges, most=4)}.{anchors}{mirror}"
         )
 
     def sheet(self) -> Sheet:

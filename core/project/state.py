@@ -89,7 +89,7 @@ class Project:
     def result(self, step: Step) -> Result[Any] | None:
         return {
             Step.RATINGS_MODEL: self.ratings_fit,
-            Step.LANDMARKS: self.measurements,
+            Step.LANDMARKS: self.measurements if isinstance(self.contours, Recordings) else None,
             Step.CONTOUR_MODEL: self.contour_fit,
         }.get(step)
 
@@ -103,7 +103,7 @@ class Project:
         try:
             if isinstance(self.contours, MeasuredTable):
                 return rises_of_table(self.contours.table, self.contours.anchor_to_syllable)
-            if self.measurements and not self.is_out_of_date(Step.LANDMARKS):
+            if self.measurements and self.contours and not self.is_out_of_date(Step.LANDMARKS):
                 return rises_of_measurements(self.measurements.value)
         except InputError as error:
             return error

@@ -7,6 +7,14 @@ from core.tables.output import Sheet
 from core.wording import rounded
 
 
+def clearest_first(fit: RatingsFit) -> list[Effect]:
+    def clarity(effect: Effect) -> float:
+        rating = effect.change.rating
+        return abs(rating.mean) / ((rating.high - rating.low) or 1)
+
+    return sorted(fit.effects, key=clarity, reverse=True)
+
+
 def effect_sentence(fit: RatingsFit, effect: Effect) -> str:
     rating = effect.change.rating
     interval = f"95% interval {rounded(rating.low)} to {rounded(rating.high)}"

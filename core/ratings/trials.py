@@ -13,6 +13,9 @@ FEWEST_RATINGS = 20
 FEWEST_STEPS = 20
 """A scale with fewer steps is not continuous."""
 MOST_LEVELS = 50
+_LEAST_COVERAGE = 0.2
+_MOST_COPIES = 0.25
+"""The share of ratings between the ends that chance could make exact repeats of an earlier one."""
 
 HEADERS = {
     "participant": ("participant", "participant id", "subject", "subject id", "subj", "listener"),
@@ -78,7 +81,7 @@ def looks_like_factor(column: Column) -> bool:
 
 def propose_roles(table: Table) -> Roles:
     """A first guess for the user to correct. Only a usual scale is filled in."""
-    found = {role: table.find(*headers) for role, headers in HEADERS.items()}
+    found = {role: table.guess(*headers) for role, headers in HEADERS.items()}
     participant, item, rating = (column.name if column else None for column in found.values())
     low = high = None
     if (ratings := found["rating"]) and ratings.is_number().any():
@@ -117,11 +120,13 @@ def select_trials(table: Table, roles: Roles) -> Trials:
             f"the model needs at least {FEWEST_RATINGS}. {' '.join(filter(None, notes))}".strip()
         )
     y = (ratings[kept] - low) / (high - low)
-    _refuse_few_steps(table, y, low, high)
+    _refuse_unsuited_scale(table, y, low, high)
+    people, items = Factor(*table.categories(participant, kept)), Factor(*item.levels(kept))
+    notes.append(_repeats(table, rating, kept, people.codes * len(items.levels) + items.codes, y))
     return Trials(
         table.name,
-        Factor(*participant.levels(kept)),
-        Factor(*item.levels(kept)),
+        people,
+        items,
         y,
         low,
         high,
@@ -148,9 +153,15 @@ def _scale(table: Table, rating: Column, roles: Roles) -> tuple[float, float]:
     return low, high
 
 
-def _refuse_few_steps(table: Table, y: Floats, low: float, high: float) -> None:
+def _refuse_unsuited_scale(table: Table, y: Floats, low: float, high: float) -> None:
     if np.ptp(y) == 0:
         raise InputError(f"Every rating in {table.name} is the same, so there is nothing to model.")
+    if np.ptp(y) < _LEAST_COVERAGE:
+        raise InputError(
+            f"The ratings in {table.name} run only from {low + y.min() * (high - low):g} to "
+            f"{low + y.max() * (high - low):g}, a small part of the scale of {low:g} to {high:g}. "
+            "Check the scale's ends and the rating column."
+        )
     steps = round(1 / max(np.diff(np.unique(np.r_[0, y, 1])).min(), 1e-9)) + 1
     if steps < FEWEST_STEPS:
         raise InputError(
@@ -160,8 +171,25 @@ def _refuse_few_steps(table: Table, y: Floats, low: float, high: float) -> None:
         )
 
 
+def _repeats(table: Table, rating: Column, kept: Mask, pairs: Indices, y: Floats) -> str:
+    """A note on items that someone rated again. Rows that are mostly plain copies are refused."""
+    order = np.argsort(pairs, kind="stable")
+    again = np.diff(pairs[order]) == 0
+    between = (y > 0) & (y < 1)
+    copies = order[1:][again & (np.diff(y[order]) == 0) & between[order[1:]]]
+    if len(copies) > _MOST_COPIES * between.sum():
+        faulty = np.isin(np.arange(len(table)), np.flatnonzero(kept)[copies])
+        cause = "repeats that participant's rating of that item exactly. Remove the copied rows"
+        table.refuse(rating, faulty, cause)
+    if not again.any():
+        return ""
+    return (
+        f"Kept: {counted(again.sum(), 'rating')} of an item that the participant had rated before."
+    )
+
+
 def _factor(table: Table, column: Column, kept: Mask) -> Factor:
-    levels, codes = column.levels(kept)
+    levels, codes = table.categories(column, kept)
     if len(levels) > MOST_LEVELS:
         raise InputError(
             f"{table.name}: as a factor, {quoted(column.name)} has {len(levels):,} levels, and the "

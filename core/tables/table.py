@@ -96,6 +96,12 @@ class Table:
                 return exact[0]
         return None
 
+    def guess(self, *names: str) -> Column | None:
+        """As `find`, or else the only column with one of these as a word in its header."""
+        words = {name.casefold() for name in names}
+        alike = [c for c in self.columns if words & set(re.split(r"[\W_]+", c.name.casefold()))]
+        return self.find(*names) or (alike[0] if len(alike) == 1 else None)
+
     def column(self, name: str, *aliases: str) -> Column:
         column = self.find(name, *aliases)
         if column is None:
@@ -122,6 +128,17 @@ class Table:
             cause = "is not a number. Correct it, or leave the cell empty"
         self.refuse(column, words, cause)
         return column.values[column.codes]
+
+    def categories(self, column: Column, rows: Mask) -> tuple[tuple[str, ...], Indices]:
+        """`Column.levels`, but a word in two letter cases is refused. `n` and `N` may differ."""
+        levels, codes = column.levels(rows)
+        usual: dict[str, str] = {}
+        for level in np.argsort(-np.bincount(codes), kind="stable"):
+            label = levels[level]
+            if len(label) > 2 and (twin := usual.setdefault(label.casefold(), label)) != label:
+                cause = f"differs from {quoted(twin)} only in its capitals. Write them alike"
+                self.refuse(column, rows & (column.codes == column.texts.index(label)), cause)
+        return levels, codes
 
     def left_out(self, rows: Mask, having: str) -> str:
         """A note on rows that are not used, or nothing if there are none."""

@@ -12,7 +12,7 @@ from gui.plots.contours import OverviewPanel, TokenPanel
 from gui.session import Session
 from gui.widgets.files import save_sheet
 from gui.widgets.grid import Grid
-from gui.widgets.text import Banner, Text, Tint
+from gui.widgets.text import Banner, ProblemList, Text, Tint
 
 
 class LandmarksPage(Page):
@@ -27,7 +27,8 @@ class LandmarksPage(Page):
         self.save_button = self.add_button(
             "Save table…", lambda: save_sheet(self, self._measurements.sheet(), "landmarks.csv")
         )
-        self.summary, self.method, self.problems = Text(size=1.15), Text(), Banner()
+        self.summary, self.method, self.refusal = Text(size=1.15), Text(), Banner()
+        self.problems = ProblemList()
         self.tokens, self.token, self.overview = Grid(), TokenPanel(), OverviewPanel()
         plots = QSplitter(Qt.Orientation.Vertical)
         plots.addWidget(self.token)
@@ -36,24 +37,24 @@ class LandmarksPage(Page):
         splitter = QSplitter(childrenCollapsible=False)
         splitter.addWidget(self.tokens)
         splitter.addWidget(plots)
-        splitter.setSizes([1000, 1100])
-        for widget in (self.summary, self.method, self.problems):
+        splitter.setSizes([1050, 1000])
+        for widget in (self.summary, self.method, self.refusal, self.problems):
             self.body.addWidget(widget)
         self.body.addWidget(splitter, 1)
 
     def display(self, project: Project) -> str | None:
-        current = project.measurements is not None and not project.is_out_of_date(self.step)
+        result = project.result(self.step)
+        current = result is not None and not project.is_out_of_date(self.step)
         can_measure = measure_recordings(project) is not None
         self.measure_button.setVisible(can_measure and not current and not self.is_running)
         self.save_button.setEnabled(current)
-        if project.measurements is None:
-            if isinstance(project.contours, MeasuredTable):
-                return "These landmarks came from a table, so there are no contours to show."
+        if isinstance(project.contours, MeasuredTable):
+            return f"The landmarks come from {project.contours.table.name}, which has no contours."
+        if result is None:
             return "Press Measure." if can_measure else "First open recordings, on the page above."
-        found = project.measurements.value
-        refusal = [str(project.rises)] * (current and isinstance(project.rises, InputError))
-        more = [f"({len(found.problems) - 2} more.)"] * (len(found.problems) > 2)
-        self.problems.announce(" ".join([*refusal, *found.problems[:2], *more]), Tint.CAUTION)
+        found = result.value
+        refused = current and isinstance(project.rises, InputError)
+        self.refusal.announce(str(project.rises) * refused, Tint.CAUTION)
         if self.is_new("measurements", found):
             self._show_measurements(found)
         return None
@@ -62,6 +63,7 @@ class LandmarksPage(Page):
         self._measurements = found
         self.summary.say(found.summary())
         self.method.say(found.method())
+        self.problems.show_problems(found.problems)
         header = ["File", "Syllable", "L (ms)", "H (ms)", "M (Hz)", "Status"]
         self.tokens.show_rows(header, [_cells(token) for token in found.tokens])
         self.tokens.selectionModel().currentRowChanged.connect(self._show_token)

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QCheckBox, QListWidget
+from PySide6.QtWidgets import QCheckBox
 
 from core.contours.rises import Rises
 from core.contours.tokens import Direction
@@ -18,7 +18,7 @@ from gui.session import Session
 from gui.widgets.controls import Choice, row
 from gui.widgets.files import TableSource
 from gui.widgets.grid import Grid
-from gui.widgets.text import Banner, Tint
+from gui.widgets.text import Banner, ProblemList, Tint
 
 _DIRECTIONS = {None: "as the contours show", Direction.RISE: "a rise", Direction.FALL: "a fall"}
 
@@ -36,8 +36,7 @@ class RecordingsPage(Page):
         self.folder_button = self.add_button("Open recordings…", opener.ask_for_recordings)
         self.table_button = self.add_button("Open measurements…", opener.ask_for_measurements)
         self.source = TableSource(partial(opener.open, self.step))
-        self.status, self.problems, self.preview = Banner(), QListWidget(), Grid()
-        self.problems.setMaximumHeight(6 * self.fontMetrics().height())
+        self.status, self.problems, self.preview = Banner(), ProblemList(), Grid()
         self.tier = Choice[str](self._pick_tier)
         self.tone = Choice[str](lambda tone: self._select(tone=tone))
         self.direction = Choice[Direction | None](lambda way: self._select(direction=way))
@@ -48,7 +47,9 @@ class RecordingsPage(Page):
             *("Tier", self.tier, "Tone", self.tone, "Measure", self.direction),
             *(None, "Encoding", self.encoding),
         )
-        self.anchor = QCheckBox("Time H within the syllable, not from vowel onset to vowel onset")
+        self.anchor = QCheckBox(
+            "Anchor H to the syllable, not to the interval between vowel onsets"
+        )
         self.anchor.clicked.connect(self._set_anchor)
         for widget in (self.source, self.status, self.problems, self._choices, self.anchor):
             self.body.addWidget(widget)
@@ -66,7 +67,9 @@ class RecordingsPage(Page):
             )
         self.source.setVisible(isinstance(source, MeasuredTable))
         self._choices.setVisible(isinstance(source, Recordings))
-        self.problems.setVisible(isinstance(source, Recordings) and bool(source.corpus.problems))
+        self.problems.show_problems(
+            source.corpus.problems if isinstance(source, Recordings) else ()
+        )
         if isinstance(source, Recordings):
             self._show_recordings(source)
             return None
@@ -95,13 +98,11 @@ class RecordingsPage(Page):
         self.anchor.setChecked(selection.anchor_to_syllable or not tier.holds_phones)
         said = [corpus.summary()]
         if not tier.holds_phones:
-            said.append("This tier marks no vowel onsets, so H is timed within the syllable.")
+            said.append("This tier marks no vowel onsets, so H is anchored to the syllable.")
         if corpus.problems:
             said.append(f"{counted(len(corpus.problems), 'file')} cannot be used:")
         self.status.announce(" ".join(said), Tint.CAUTION if corpus.problems else Tint.GOOD)
         if self.is_new("preview", recordings):
-            self.problems.clear()
-            self.problems.addItems(corpus.problems)
             self.preview.show_rows(
                 ["Recording", "Speaker", "First labels on the tier"],
                 [

@@ -62,4 +62,4 @@ class PosteriorsPanel(Panel[tuple[RatingsFit, Kind]]):
 
 
 def _short(label: str) -> str:
-    return label if len(label) <= 28 else label[:27] + "…"
+    return label if len(label) <= 28 else f"{label[:12]}…{label[-15:]}"

@@ -9,7 +9,9 @@ from gui.plots.panel import BLUE, GREY, Panel, faded
 
 class SearchPanel(Panel[Search]):
     def draw(self, shown: Search) -> None:
-        axes = self.add_axes("The search (simulated annealing)", "Points tried", "Log-likelihood")
+        axes = self.add_axes(
+            "The search (simulated annealing)", "Points tried", "Log-likelihood, first Σ"
+        )
         steps, best = np.arange(len(shown.tried)), shown.best
         # Most early guesses are wild, and would squeeze the climb into a flat line.
         floor = best[-1] - 1.5 * max(best[-1] - best[0], 10)

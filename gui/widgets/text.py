@@ -1,9 +1,10 @@
 """Labels. They are plain text, so that nothing from a user's file is ever read as markup."""
 
+from collections.abc import Sequence
 from enum import Enum
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QLabel, QListWidget
 
 
 class Tint(Enum):
@@ -41,3 +42,13 @@ class Banner(Text):
             f" border-left: 4px solid rgb({tint.value}); }}"
         )
         self.say(text)
+
+
+class ProblemList(QListWidget):
+    """A few lines high at most, and hidden while there are no problems."""
+
+    def show_problems(self, problems: Sequence[str]) -> None:
+        self.clear()
+        self.addItems(problems)
+        self.setVisible(bool(problems))
+        self.setFixedHeight(min(len(problems), 4) * self.sizeHintForRow(0) + 24)

@@ -73,7 +73,7 @@ class RatingsModelPage(Page):
 
     def _show_fit(self, fit: RatingsFit) -> None:
         self._fit = fit
-        said = [findings.effect_sentence(fit, effect) for effect in fit.effects]
+        said = [findings.effect_sentence(fit, effect) for effect in findings.clearest_first(fit)]
         if len(said) > _MOST_SENTENCES + 1:
             rest = counted(len(said) - _MOST_SENTENCES, "more effect")
             said[_MOST_SENTENCES:] = [f"The table below has {rest}."]
@@ -85,8 +85,8 @@ class RatingsModelPage(Page):
             [
                 "Mean (95% interval)",
                 "Expected rating",
-                "Chance of the bottom rating, %",
-                "Chance of the top rating, %",
+                "Chance of the bottom rating (% or % points)",
+                "Chance of the top rating (% or % points)",
             ],
             [
                 [name, _span(it.rating), _span(it.bottom.times(100)), _span(it.top.times(100))]

@@ -43,6 +43,7 @@ class PredictorList(QTreeWidget):
                 if ticked and name not in self.kinds:
                     self.kinds[name] = Choice[bool](partial(self._choose, name))
                     self.setItemWidget(item, 1, self.kinds[name])
+                    self.setTabOrder(self, self.kinds[name])
                 if name in self.kinds:
                     self.kinds[name].setEnabled(ticked)
                     self.kinds[name].offer(_KINDS, self._chosen.get(name))

@@ -20,7 +20,7 @@ def test_from_recordings_to_a_fit(person, window, qtbot, tmp_path):
     person.wait()
     landmarks = window.page
     assert "24 of 25 tokens of tone 2 measured, as rises" in person.reads()
-    assert "take24.wav cannot be read as a sound" in person.reads()
+    assert landmarks.problems.item(0).text().startswith("take24.wav cannot be read as a sound")
     qtbot.keyClick(landmarks.tokens, Qt.Key.Key_Down)
     assert "ma2 in take01.wav" in titles(landmarks.token)[0]
     assert titles(landmarks.overview) == ["All 24 measured contours, up to H"]

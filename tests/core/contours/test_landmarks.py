@@ -29,8 +29,8 @@ def test_the_corners_of_a_rise_or_a_fall_are_found(low, frames, size, lead, fall
 @pytest.mark.parametrize(
     ("f0", "reason"),
     [
-        (contour(RISE, (220, 250, np.nan)), Status.UNVOICED),
-        (contour(RISE, (300, 400, np.nan)), Status.UNVOICED),
+        (contour(RISE, (170, 200, np.nan)), Status.UNVOICED),
+        (contour(RISE, (300, 400, np.nan)), Status.HIDDEN_PEAK),
         (contour(RISE, (-100, 600, np.nan)), Status.UNVOICED),
         (contour(RISE, (130, 170, 0.5)), Status.OCTAVE_JUMP),
         (contour(RISE, (250, 270, 2)), Status.OCTAVE_JUMP),

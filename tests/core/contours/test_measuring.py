@@ -6,7 +6,7 @@ from core.contours.measuring import measure
 from core.contours.tokens import Direction, Selection
 from core.errors import InputError
 from core.progress import unreported
-from tests.making import write_utterance
+from tests.making import write_utterance, write_voice
 
 
 def measured(pool, folder, tone="2", **options):
@@ -27,6 +27,14 @@ def test_known_rises_are_measured_in_a_low_and_a_high_voice(pool, tmp_path):
         assert marks.M_hz == pytest.approx(size, rel=0.06)
 
 
+@pytest.mark.parametrize("layout", ["{who}/{rate}", "{rate}/{who}", "audio/{who}/{rate}"])
+def test_speakers_are_told_from_rates_among_the_folders(tmp_path, layout):
+    for who in ("S1", "S2"):
+        for rate in ("fast", "slow"):
+            write_utterance(tmp_path / layout.format(who=who, rate=rate) / "a")
+    assert {recording.speaker for recording in open_corpus(tmp_path).recordings} == {"S1", "S2"}
+
+
 def test_a_falling_tone_is_measured_as_a_fall(pool, tmp_path):
     write_utterance(tmp_path / "a", floor_hz=250, size_hz=-70)
     found = measured(pool, tmp_path)
@@ -42,8 +50,9 @@ def test_a_token_before_a_pause_has_no_interval_unless_anchored_to_the_syllable(
 
 
 def test_bad_files_are_named_and_stop_nothing_else(pool, tmp_path):
-    for name in ("good", "garbled", "cut", "badgrid", "alone"):
+    for name in ("good", "garbled", "cut", "badgrid", "alone", "short"):
         write_utterance(tmp_path / name)
+    write_voice(tmp_path / "short.wav", [(0, 200), (0.8, 200)], 0.8)
     (tmp_path / "garbled.wav").write_text("not a sound")
     (tmp_path / "cut.wav").write_bytes((tmp_path / "cut.wav").read_bytes()[:9000])
     (tmp_path / "badgrid.TextGrid").write_text("not a grid")
@@ -54,12 +63,14 @@ def test_bad_files_are_named_and_stop_nothing_else(pool, tmp_path):
         "cut.wav": Status.UNREADABLE,
         "garbled.wav": Status.UNREADABLE,
         "good.wav": Status.OK,
+        "short.wav": Status.UNREADABLE,
     }
     assert [problem.split(":")[0] for problem in found.problems] == [
-        "alone.wav has no TextGrid of the same name beside it.",
-        "badgrid.TextGrid cannot be read as a TextGrid",
         "cut.wav cannot be read as a sound",
         "garbled.wav cannot be read as a sound",
+        "short.wav lasts 0.80 s but its TextGrid runs to 1.10 s, so they do not belong together.",
+        "alone.wav has no TextGrid of the same name beside it.",
+        "badgrid.TextGrid cannot be read as a TextGrid",
     ]
 
 

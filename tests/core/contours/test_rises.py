@@ -34,6 +34,14 @@ def test_only_rows_whose_status_is_ok_count(frame):
     assert "5 rows" in rises.notes[0]
 
 
+def test_the_speakers_are_found_under_a_longer_header_or_said_to_be_missing(frame):
+    assert rises_of_table(table_of(frame.rename(columns={"speaker": "Speaker name"}))).speakers == (
+        "S1",
+        "S2",
+    )
+    assert "one voice" in rises_of_table(table_of(frame.drop(columns="speaker"))).notes[0]
+
+
 def test_anchoring_to_the_syllable_needs_no_vowel_onsets(frame):
     table = table_of(frame.drop(columns=["vowel_onset_ms", "interval_ms"]))
     syllable, onset, interval = rises_of_table(table, anchor_to_syllable=True).durations_ms
@@ -50,6 +58,7 @@ def test_anchoring_to_the_syllable_needs_no_vowel_onsets(frame):
         (lambda f: f.assign(M_hz=["big", *f.M_hz[1:]]), "row 2, column “M_hz”: “big” is not a"),
         (lambda f: f.assign(syllable_ms=[0, *f.syllable_ms[1:]]), "row 2.*not a duration above 0"),
         (lambda f: f.assign(H_ms=f.H_ms + 9000), "row 2, column “H_ms”.*far outside"),
+        (lambda f: f.assign(M_hz=[572, *f.M_hz[1:]]), "row 2.*“572.0” is many times"),
         (lambda f: f.assign(M_hz=-f.M_hz), "M is not above 0"),
         (lambda f: in_seconds(f, "_ms"), "look like seconds, not ms"),
     ],

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 from core.errors import InputError
@@ -75,6 +76,9 @@ def test_a_bad_cell_is_named_by_file_row_and_value(frame, column, value, message
     ("change", "message"),
     [
         (lambda f: f.assign(x=[f"({-n})" for n in f.logprob]), "row 2.*is not a number"),
+        (lambda f: f.assign(x=f.neighbours, rating=f.rating / 100), "only from 0 to 1"),
+        (lambda f: pd.concat([f, f]).assign(x=lambda g: g.neighbours), "row 29.*copied rows"),
+        (lambda f: f.assign(x=["Word", "none", *["word", "none"] * 143]), "row 2.*“Word” differs"),
         (lambda f: f.assign(x=1), "“x” is the same in every row"),
         (lambda f: f.assign(x=2 * f.logprob + 1), "“logprob” and “x” hold the same information"),
         (lambda f: f.assign(x=f.neighbours)[:10], "10 usable ratings"),
@@ -86,6 +90,11 @@ def test_a_bad_cell_is_named_by_file_row_and_value(frame, column, value, message
 def test_what_cannot_be_modelled_is_refused(frame, change, message):
     with pytest.raises(InputError, match=message):
         design_of(change(frame), "logprob", "x")
+
+
+def test_a_second_hearing_of_the_items_is_kept_and_noted(frame):
+    trials = design_of(pd.concat([frame, ratings_frame(seed=2)])).trials
+    assert trials.notes == ("Kept: 288 ratings of an item that the participant had rated before.",)
 
 
 def test_usual_headers_are_proposed_and_an_unusual_scale_is_left_to_the_user(frame):
