@@ -54,6 +54,8 @@ class ChildModule:
 class Pool:
     """Starts its processes on first use, and again after a crash. For one thread at a time."""
 
+    _spent: Any
+
     def __init__(self, size: int | None = None) -> None:
         self.size = size or min(max(os.cpu_count() or 2, 2), _MOST_PROCESSES)
         self._processes: ProcessPool | None = None
@@ -107,7 +109,7 @@ class Pool:
             self._updates_in.close()
 
     def _started(self) -> ProcessPool:
-        if self._processes is not None and not self._processes.active:
+        if self._processes is not None and (self._spent.value or not self._processes.active):
             self.close()
         if self._processes is None:
             # The processes are the parallelism: BLAS threads within each would fight for cores.
@@ -115,11 +117,11 @@ class Pool:
                 os.environ[name] = "1"
             context = multiprocessing.get_context("spawn")
             self._updates, self._updates_in = context.Pipe(duplex=False)
-            self._batch = context.RawValue("q", 0)
+            self._batch, self._spent = context.RawValue("q", 0), context.RawValue("b", 0)
             self._processes = ProcessPool(
                 self.size,
                 initializer=_begin_child,
-                initargs=(self._updates_in, context.Lock(), self._batch),
+                initargs=(self._updates_in, context.Lock(), self._batch, self._spent),
                 context=cast(Any, context),
             )
         return self._processes
@@ -153,11 +155,18 @@ class Pool:
 # The rest runs in the children.
 
 _link: tuple[Connection, Any, Any]
+_spent: Any = None
 
 
-def _begin_child(updates: Connection, lock: Any, current_batch: Any) -> None:
-    global _link  # noqa: PLW0603 - such handles can reach a process only as it starts
-    _link = updates, lock, current_batch
+def retire_process() -> None:
+    """Have the pool replace its processes before it starts any further batch of tasks."""
+    if _spent is not None:
+        _spent.value = 1
+
+
+def _begin_child(updates: Connection, lock: Any, current_batch: Any, spent: Any) -> None:
+    global _link, _spent  # these can reach a process only as it starts
+    _link, _spent = (updates, lock, current_batch), spent
     # pebble's own handler is Python code, which would wait for a long native call to return.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     if sys.platform != "win32":

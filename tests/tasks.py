@@ -4,6 +4,7 @@ import os
 import time
 
 from core.errors import InputError
+from core.pool import retire_process
 from core.progress import Update
 
 
@@ -12,6 +13,11 @@ def square(number, _progress):
 
 
 def process_id(_progress):
+    return os.getpid()
+
+
+def retire(_progress):
+    retire_process()
     return os.getpid()
 
 

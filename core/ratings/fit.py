@@ -37,7 +37,7 @@ def fit_ratings(design: Design, settings: Settings, pool: Pool, progress: Progre
     trials = design.trials
     left_out = tuple(part for part in PARTS[settings.form] if part.constant(trials.y) is not None)
     data = {part: regression(design, part) for part in PARTS[settings.form] if part not in left_out}
-    stage = "Preparing the sampler (about a minute, the first time on a computer)"
+    stage = "Preparing the sampler (a minute or two, the first time on a computer)"
     pool.run_all([chains.prepare] * pool.size, within(progress, 0, 0, stage))
     fits = _sample_parts(design, data, settings.seed, pool, progress)
 

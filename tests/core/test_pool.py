@@ -61,6 +61,10 @@ def test_a_cancelled_task_that_hangs_is_killed(own_pool):
     assert own_pool.run(partial(tasks.square, 3)) == 9
 
 
+def test_a_process_that_retires_is_replaced(own_pool):
+    assert own_pool.run(tasks.retire) != own_pool.run(tasks.process_id)
+
+
 def test_time_left_follows_the_pace_of_the_present_stage():
     clock = TimeLeft()
     assert clock.seconds(Update(0, "compiling"), 0) is None

@@ -2,9 +2,10 @@
 
 import ctypes
 import gc
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from threading import Event
+from typing import Any
 
 import numpy as np
 import nutpie
@@ -14,10 +15,12 @@ from nutpie.compiled_pyfunc import from_pyfunc
 
 from core import CACHE
 from core.arrays import Floats, Mask
+from core.pool import retire_process
 from core.progress import Progress, Update, unreported
 from core.ratings.draws import Draws, Effort, Pilot, thinned
 from core.ratings.parts import Regression
 from core.ratings.sampler.coordinates import Posterior
+from core.ratings.sampler.densities import row_densities
 from core.ratings.sampler.pilot import fit_pilot
 
 _COMPILING = FileLock(CACHE / "compiling.lock")
@@ -99,14 +102,24 @@ def _load(timeout_s: float) -> None:
         return
     rows = np.arange(2, dtype=np.uint32)
     tiny = Regression(False, np.eye(2)[:1], np.ones((1, 2)), np.ones(0), 1, 1, rows * 2, rows, 2)
-    with _COMPILING.acquire(timeout_s):
+    with _loading(timeout_s, row_densities):
         pilot = fit_pilot(tiny, unreported)
     posterior = Posterior(tiny, pilot)
-    with _COMPILING.acquire(timeout_s):
+    with _loading(timeout_s, posterior.density.func, posterior.parameters.func):
         posterior.density(np.zeros(posterior.size))
         posterior.parameters(np.zeros(posterior.size))
     gc.freeze()  # or each collection walks all that PyMC has loaded
     _LOADED.set()
+
+
+@contextmanager
+def _loading(timeout_s: float, *functions: Any) -> Iterator[None]:
+    with _COMPILING.acquire(timeout_s):
+        yield
+        if any(function.stats.cache_misses for function in functions):
+            # Fresh machine code rounds differently from the same code loaded from the cache, and
+            # NUTS would turn that into other draws for the same seed.
+            retire_process()
 
 
 def _draws(posterior: Posterior, points: Floats, diverged: Mask) -> Draws:

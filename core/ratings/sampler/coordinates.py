@@ -5,7 +5,6 @@ correlations' log-odds; the participants' w; the items' w (see `centring`). The 
 first, the coefficients give way to them, and the participants then answer to the coefficients.
 """
 
-from collections.abc import Callable
 from functools import cache, partial
 from typing import Any
 
@@ -33,9 +32,9 @@ class Posterior:
         arrays = [np.asarray(value, order="C") for value in data.values()]
         density, parameters = _compile(tuple((k, v.dtype.name, v.ndim) for k, v in data.items()))
         self.size = int(data["ends"][-1])
-        self.density: Callable[[Floats], tuple[Floats, Floats]] = partial(density, *arrays)
+        self.density: partial[tuple[Floats, Floats]] = partial(density, *arrays)
         """The log-density at a point, and its gradient."""
-        self.parameters: Callable[[Floats], tuple[Floats, ...]] = partial(parameters, *arrays)
+        self.parameters: partial[tuple[Floats, ...]] = partial(parameters, *arrays)
         """A point's coefficients, φ, item and participant Cholesky factors, and the effects."""
 
     def start(self, random: np.random.Generator) -> Floats:
