@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem
 
 from core.project.state import Step, StepState
 from gui.session import Session
+from gui.widgets.text import Tint
 
 STUDIES = {
     "Wordlikeness": {Step.RATINGS: "Ratings", Step.RATINGS_MODEL: "Model"},
@@ -17,10 +18,10 @@ STUDIES = {
 }
 _COLOURS = {
     StepState.EMPTY: "#50999999",
-    StepState.READY: "#009E73",
+    StepState.READY: Tint.GOOD.value,
     StepState.RUNNING: "#56B4E9",
-    StepState.OUT_OF_DATE: "#E69F00",
-    StepState.NEEDS_ATTENTION: "#D55E00",
+    StepState.OUT_OF_DATE: Tint.CAUTION.value,
+    StepState.NEEDS_ATTENTION: Tint.BAD.value,
 }
 
 
@@ -41,7 +42,6 @@ class SideBar(QListWidget):
             heading = self._add(study, 2.4 * line)
             heading.setFlags(Qt.ItemFlag.NoItemFlags)
             heading.setTextAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignBottom)
-            heading.setForeground(self.palette().text())
             font = heading.font()
             font.setBold(True)
             heading.setFont(font)

@@ -43,6 +43,7 @@ class Panel[Shown](pg.GraphicsLayoutWidget):
 
     def add_axes(self, title: str, x_label: str, y_label: str = "") -> Any:
         axes = self.ci.addPlot(enableMenu=False)
+        axes.setPreferredWidth(100)  # alike for all, so that panels share the width evenly
         axes.setTitle(escape(title), color=self.ink, size=f"{self.font().pointSizeF()}pt")
         # A long title would otherwise push its panel out of the window.
         axes.titleLabel.setMinimumWidth(1)

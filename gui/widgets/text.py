@@ -4,15 +4,16 @@ from collections.abc import Sequence
 from enum import Enum
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QListWidget
 
 
 class Tint(Enum):
-    """Okabe–Ito colours, as RGB. Translucent, they suit a light theme and a dark one."""
+    """Okabe–Ito colours. Translucent, they suit a light theme and a dark one."""
 
-    GOOD = "0, 158, 115"
-    CAUTION = "230, 159, 0"
-    BAD = "213, 94, 0"
+    GOOD = "#009E73"
+    CAUTION = "#E69F00"
+    BAD = "#D55E00"
 
 
 class Text(QLabel):
@@ -36,12 +37,23 @@ class Text(QLabel):
 
 
 class Banner(Text):
+    """Painted by hand: a style sheet would keep its text colour when the theme changes."""
+
+    _tint = Tint.GOOD
+
     def announce(self, text: str, tint: Tint) -> None:
-        self.setStyleSheet(
-            f"QLabel {{ background: rgba({tint.value}, 40); padding: 5px 8px;"
-            f" border-left: 4px solid rgb({tint.value}); }}"
-        )
+        self._tint = tint
+        self.setContentsMargins(14, 5, 8, 5)
         self.say(text)
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colour = QColor(self._tint.value)
+        with QPainter(self) as painter:
+            painter.fillRect(0, 0, 4, self.height(), colour)
+            colour.setAlpha(40)
+            painter.fillRect(self.rect(), colour)
+        super().paintEvent(event)
 
 
 class ProblemList(QListWidget):

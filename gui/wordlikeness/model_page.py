@@ -78,7 +78,8 @@ class RatingsModelPage(Page):
             rest = counted(len(said) - _MOST_SENTENCES, "more effect")
             said[_MOST_SENTENCES:] = [f"The table below has {rest}."]
         self.sentences.say("\n".join(said) or findings.overall_sentence(fit))
-        self.notes.say(" ".join([fit.design.trials.summary(), *findings.notes(fit)]))
+        trials = fit.design.trials
+        self.notes.say(" ".join([f"From {trials.source}.", trials.summary(), *findings.notes(fit)]))
         self.verdict.announce(fit.verdict(), Tint.GOOD if fit.converged else Tint.BAD)
         self._plot(Kind.SLOPE if fit.effects else Kind.INTERCEPT)
         self.implied.show_rows(
