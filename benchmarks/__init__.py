@@ -1,0 +1,1 @@
+"""Our fits, timed beside what a careful coder would write. Run `python -m benchmarks`."""
