@@ -42,6 +42,7 @@ class SideBar(QListWidget):
             heading = self._add(study, 2.4 * line)
             heading.setFlags(Qt.ItemFlag.NoItemFlags)
             heading.setTextAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignBottom)
+            heading.setForeground(QColor("#808080"))  # legible in both themes
             font = heading.font()
             font.setBold(True)
             heading.setFont(font)
