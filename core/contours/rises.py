@@ -9,7 +9,7 @@ from core.arrays import Floats, Indices, Mask
 from core.contours.landmarks import Status
 from core.contours.tokens import Measurements
 from core.errors import InputError
-from core.tables.table import Column, Table, header_key
+from core.tables.table import Column, Table, header_key, natural_order
 from core.wording import counted, quoted
 
 FEWEST_TOKENS = 20
@@ -74,17 +74,16 @@ class Rises:
 
 
 def rises_of_measurements(measurements: Measurements) -> Rises:
-    found = [(token, token.landmarks) for token in measurements.tokens if token.landmarks]
-    speakers, speaker = np.unique([token.speaker for token, _ in found], return_inverse=True)
-    durations = [(t.window.syllable_ms, t.vowel_onset_ms, t.interval_ms) for t, _ in found]
-    observed = [(marks.L_ms, marks.H_ms, marks.M_hz) for _, marks in found]
+    """The same rises as the exported table gives, so that a fit to either has the same numbers."""
+    found = [token for token in measurements.tokens if token.landmarks]
+    speakers = sorted({token.speaker for token in found}, key=natural_order)
+    numbers = np.reshape([token.numbers() for token in found], (-1, 6)).T.copy()
     return Rises(
         f"{measurements.source} (tone {measurements.selection.tone})",
-        # As the exported table has them, so that a fit to either gives the same numbers.
-        np.array([[round(n, 2) for n in row] for row in durations]).T.copy(),
-        np.array([[round(n, 2) for n in row] for row in observed]).T.copy(),
-        speaker,
-        tuple(speakers.tolist()),
+        numbers[:3],
+        numbers[3:],
+        np.array([speakers.index(token.speaker) for token in found], dtype=int),
+        tuple(speakers),
     ).checked()
 
 
@@ -105,7 +104,7 @@ def rises_of_table(table: Table, anchor_to_syllable: bool = False) -> Rises:
     for name, column in columns.items():
         notes.append(table.left_out(kept & np.isnan(values[name]), f"no {quoted(column.name)}"))
         kept = kept & ~np.isnan(values[name])
-    for name in columns.keys() & {"syllable", "interval"}:
+    for name in [name for name in ("syllable", "interval") if name in columns]:
         table.refuse(columns[name], kept & (values[name] <= 0), "is not a duration above 0")
     in_seconds = bool(kept.any() and np.median(values["syllable"][kept]) < _SECONDS_BELOW)
     for name in timed:

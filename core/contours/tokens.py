@@ -47,6 +47,13 @@ class Token:
     contour: Contour | None = None
     landmarks: Landmarks | None = None
 
+    def numbers(self) -> list[float]:
+        """The three durations, then L, H and M or NaN, as exported and so as fitted."""
+        found = self.landmarks
+        marks = [found.L_ms, found.H_ms, found.M_hz] if found else [math.nan] * 3
+        durations = [self.window.syllable_ms, self.vowel_onset_ms, self.interval_ms]
+        return [round(number, 2) for number in durations + marks]
+
     def movement(self) -> Floats:
         """(2, frames): time and F0 from the window's start to H."""
         assert self.contour is not None
@@ -89,13 +96,10 @@ class Measurements:
     def sheet(self) -> Sheet:
         header = ["file", "label", "start_s", "syllable_ms", "vowel_onset_ms", "interval_ms"]
         header += ["L_ms", "H_ms", "M_hz", "status", "speaker"]
-        rows: list[list[Cell]] = []
-        for token in self.tokens:
-            found = token.landmarks
-            numbers = [token.window.syllable_ms, token.vowel_onset_ms, token.interval_ms]
-            numbers += [found.L_ms, found.H_ms, found.M_hz] if found else [math.nan] * 3
-            place: list[Cell] = [token.file, token.label, round(token.start_s, 4)]
-            rows.append([*place, *(round(n, 2) for n in numbers), token.status, token.speaker])
+        rows: list[list[Cell]] = [
+            [t.file, t.label, round(t.start_s, 4), *t.numbers(), t.status, t.speaker]
+            for t in self.tokens
+        ]
         return Sheet(header, rows)
 
 

@@ -59,7 +59,9 @@ class Column:
     def levels(self, rows: Mask) -> tuple[tuple[str, ...], Indices]:
         """The labels found in `rows`, in natural order, and each such row's place among them."""
         codes, places = self.codes[rows], np.zeros(len(self.texts), dtype=int)
-        used = sorted(np.flatnonzero(np.bincount(codes)), key=lambda i: _natural(self.texts[i]))
+        used = sorted(
+            np.flatnonzero(np.bincount(codes)), key=lambda i: natural_order(self.texts[i])
+        )
         places[used] = np.arange(len(used))
         return tuple(self.texts[code] for code in used), places[codes]
 
@@ -159,7 +161,7 @@ class Table:
         )
 
 
-def _natural(label: str) -> tuple[list[int | str], str]:
+def natural_order(label: str) -> tuple[list[int | str], str]:
     """Sorts S2 before S10."""
     runs = re.split(r"(\d{1,18})", label.casefold())
     return [int(run) if index % 2 else run for index, run in enumerate(runs)], label

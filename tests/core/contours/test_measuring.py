@@ -1,12 +1,15 @@
+import numpy as np
 import pytest
 
 from core.contours.corpus import open_corpus
 from core.contours.landmarks import Status
 from core.contours.measuring import measure
+from core.contours.rises import rises_of_measurements, rises_of_table
 from core.contours.tokens import Direction, Selection
 from core.errors import InputError
 from core.progress import unreported
-from tests.making import write_utterance, write_voice
+from core.tables.reader import read_table
+from tests.making import write_corpus, write_utterance, write_voice
 
 
 def measured(pool, folder, tone="2", **options):
@@ -33,6 +36,20 @@ def test_speakers_are_told_from_rates_among_the_folders(tmp_path, layout):
         for rate in ("fast", "slow"):
             write_utterance(tmp_path / layout.format(who=who, rate=rate) / "a")
     assert {recording.speaker for recording in open_corpus(tmp_path).recordings} == {"S1", "S2"}
+
+
+def test_measurements_and_their_exported_table_give_the_same_rises(pool, tmp_path):
+    for seed, speaker in enumerate(["S10", "S2"]):
+        write_corpus(tmp_path / speaker, tokens=11, seed=seed)
+    found = measured(pool, tmp_path)
+    found.sheet().save(tmp_path / "tokens.csv")
+    direct, exported = (
+        rises_of_measurements(found),
+        rises_of_table(read_table(tmp_path / "tokens.csv")),
+    )
+    assert direct.speakers == exported.speakers == ("S2", "S10")
+    for name in ("durations_ms", "observed", "speaker"):
+        np.testing.assert_array_equal(getattr(direct, name), getattr(exported, name))
 
 
 def test_a_falling_tone_is_measured_as_a_fall(pool, tmp_path):
