@@ -54,15 +54,13 @@ class Optimum:
     """Each speaker's pitch range, with a geometric mean of 1. Just one, 1.0, if pooled."""
     covariance: Floats
     log_likelihood: float
-    rounds: int
-    """How often Σ was estimated again before the parameters stood still."""
     settled: bool
+    """Whether the parameters stood still before the rounds of Σ ran out."""
 
 
 @dataclass(frozen=True, eq=False)
 class Estimation:
     optimum: Optimum
-    start: Floats
     open_ends: Mask
     """(2, 7): whether the data fit about as well with a parameter at its lower or upper limit."""
     fitted: Floats

@@ -97,13 +97,16 @@ class Project:
         result = self.result(step)
         return result is not None and result.revision != self.revision(step)
 
+    def is_current(self, step: Step) -> bool:
+        return self.result(step) is not None and not self.is_out_of_date(step)
+
     @cached_property
     def rises(self) -> Rises | InputError | None:
         """What the contour model would be fitted to, or why it cannot be."""
         try:
             if isinstance(self.contours, MeasuredTable):
                 return rises_of_table(self.contours.table, self.contours.anchor_to_syllable)
-            if self.measurements and self.contours and not self.is_out_of_date(Step.LANDMARKS):
+            if self.measurements and self.is_current(Step.LANDMARKS):
                 return rises_of_measurements(self.measurements.value)
         except InputError as error:
             return error

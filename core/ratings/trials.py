@@ -105,7 +105,7 @@ def select_trials(table: Table, roles: Roles) -> Trials:
         raise InputError(f"The column {quoted(twice[0].name)} is chosen twice. Give it one role.")
 
     ratings = table.numbers(rating)
-    low, high = _scale(table, rating, roles)
+    low, high = _scale(table, rating, ratings, roles)
     kept = ~np.isnan(ratings)
     notes = [table.left_out(~kept, "no rating")]
     for column in (participant, item):
@@ -138,13 +138,12 @@ def select_trials(table: Table, roles: Roles) -> Trials:
     )
 
 
-def _scale(table: Table, rating: Column, roles: Roles) -> tuple[float, float]:
+def _scale(table: Table, rating: Column, ratings: Floats, roles: Roles) -> tuple[float, float]:
     low, high = roles.low, roles.high
     if low is None or high is None:
         raise InputError("State the two ends of the scale, as the participants' slider had them.")
     if not -np.inf < low < high < np.inf:
         raise InputError(f"The scale's low end ({low:g}) must be below its high end ({high:g}).")
-    ratings = table.numbers(rating)
     table.refuse(
         rating,
         (ratings < low) | (ratings > high),

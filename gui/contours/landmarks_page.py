@@ -43,8 +43,7 @@ class LandmarksPage(Page):
         self.body.addWidget(splitter, 1)
 
     def display(self, project: Project) -> str | None:
-        result = project.result(self.step)
-        current = result is not None and not project.is_out_of_date(self.step)
+        result, current = project.result(self.step), project.is_current(self.step)
         can_measure = measure_recordings(project) is not None
         self.measure_button.setVisible(can_measure and not current and not self.is_running)
         self.save_button.setEnabled(current)

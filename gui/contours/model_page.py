@@ -65,7 +65,7 @@ class ContourModelPage(Page):
         self.speakers.offer(_SPEAKERS, settings.pooled)
         self.intervals.offer(_INTERVALS, settings.resamples)
         self.seed.show_seed(settings.seed)
-        self.save_button.setEnabled(result is not None and not project.is_out_of_date(self.step))
+        self.save_button.setEnabled(project.is_current(self.step))
         self.agreement.setVisible(result is not None)
         self.estimates.setVisible(result is not None)
         if result is None:

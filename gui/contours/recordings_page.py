@@ -33,8 +33,8 @@ class RecordingsPage(Page):
 
     def __init__(self, session: Session, opener: Opener) -> None:
         super().__init__(session, "Recordings", "Measure", _next_action)
-        self.folder_button = self.add_button("Open recordings…", opener.ask_for_recordings)
-        self.table_button = self.add_button("Open measurements…", opener.ask_for_measurements)
+        self.add_button("Open recordings…", opener.ask_for_recordings)
+        self.add_button("Open measurements…", opener.ask_for_measurements)
         self.source = TableSource(partial(opener.open, self.step))
         self.status, self.problems, self.preview = Banner(), ProblemList(), Grid()
         self.tier = Choice[str](self._pick_tier)

@@ -41,7 +41,7 @@ class TableSource(QWidget):
 
     def __init__(self, reopen: Callable[[Path, str | None, str | None], object]) -> None:
         super().__init__()
-        self._reopen, self._path = reopen, Path()
+        self._path = Path()
         self._summary = Text()
         self.encoding = Choice[str](lambda name: reopen(self._path, name, None))
         self.sheet = Choice[str](lambda name: reopen(self._path, None, name))

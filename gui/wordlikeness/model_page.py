@@ -61,8 +61,7 @@ class RatingsModelPage(Page):
     def display(self, project: Project) -> str | None:
         self.form.offer(_FORMS, project.ratings_settings.form)
         self.seed.show_seed(project.ratings_settings.seed)
-        current = project.ratings_fit is not None and not project.is_out_of_date(self.step)
-        self.save_button.setEnabled(current)
+        self.save_button.setEnabled(project.is_current(self.step))
         if project.ratings_fit is None:
             if fit_ratings_model(project):
                 return "Press Fit."

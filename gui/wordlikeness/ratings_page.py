@@ -24,7 +24,7 @@ class RatingsPage(Page):
 
     def __init__(self, session: Session, opener: Opener) -> None:
         super().__init__(session, "Ratings", "Fit", fit_ratings_model)
-        self.open_button = self.add_button("Open table…", opener.ask_for_ratings)
+        self.add_button("Open table…", opener.ask_for_ratings)
         self.source, self.preview = TableSource(partial(opener.open, self.step)), Grid()
         self.status = Banner()
         self.roles = {role: Choice[str](partial(self._set, role)) for role in HEADERS}

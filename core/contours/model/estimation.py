@@ -59,7 +59,7 @@ def estimate(rises: Rises, settings: Settings, progress: Progress) -> Estimation
     optimum, open_ends = _open_ends(sample, optimum, limits, checking)
     fitted = predict(optimum.parameters, rises.durations_ms)
     fitted[2] *= optimum.factors[rises.speaker * (not settings.pooled)]
-    return Estimation(optimum, start, open_ends, fitted, Search(np.array(tried)))
+    return Estimation(optimum, open_ends, fitted, Search(np.array(tried)))
 
 
 def _first_factors(sample: Sample) -> Floats:

@@ -61,7 +61,7 @@ def evaluate(sample: Sample, parameters: Floats, factors: Floats) -> Optimum:
     sigma = covariance(sample.levelled(factors) - predict(parameters, sample.durations_ms))
     log_likelihood = normalising_constant(sigma, tokens) - 1.5 * tokens
     log_likelihood -= float(sample.counts @ np.log(factors))
-    return Optimum(parameters, factors, sigma, log_likelihood, rounds=0, settled=False)
+    return Optimum(parameters, factors, sigma, log_likelihood, settled=False)
 
 
 def settle(
@@ -69,13 +69,13 @@ def settle(
 ) -> Optimum:
     """Climb given Σ, estimate Σ again, and repeat (step 4). `held` names a parameter to leave."""
     current = start
-    for rounds in range(1, _MOST_ROUNDS + 1):
+    for _ in range(_MOST_ROUNDS):
         before, current = current, evaluate(sample, *climb(sample, current, ranges, still, held))
         moved = np.abs(current.parameters - before.parameters) > still * np.abs(before.parameters)
         # Along a flat ridge a parameter can drift for ever, to no gain.
         if not moved.any() or abs(current.log_likelihood - before.log_likelihood) < still**2:
-            return replace(current, rounds=rounds, settled=True)
-    return replace(current, rounds=_MOST_ROUNDS)
+            return replace(current, settled=True)
+    return current
 
 
 def climb(
