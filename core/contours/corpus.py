@@ -106,12 +106,12 @@ class Corpus:
         self.missing[:] = [one.name for one in self.recordings if not now.get(one.name)]
         return now != self.stamps
 
-    def is_continued_by(self, other: "Corpus") -> bool:
+    def is_continued_by(self, other: Corpus) -> bool:
         """Whether most of these sounds are there too, under the same names."""
         names = [one.name for one in self.recordings]
         return 2 * sum(self.checksums[n] == other.checksums.get(n) for n in names) > len(names)
 
-    def named(self, naming: Naming) -> "Corpus":
+    def named(self, naming: Naming) -> Corpus:
         def labels(source: str | None, by_hand: Iterable[tuple[str, str]], usual: str) -> list[str]:
             own, values = dict(by_hand), self.fields.get(source or "", [""] * len(self.recordings))
             return [

@@ -115,7 +115,7 @@ class ContourFit:
     """Whether the bootstrap drew speakers, rather than tokens within each speaker."""
     refits: Floats
     """(resamples, 7 + factors)"""
-    groups: Mapping[str, "ContourFit"] = field(default_factory=dict)
+    groups: Mapping[str, ContourFit] = field(default_factory=dict)
     differences: Mapping[str, tuple[Estimate, ...]] = field(default_factory=dict)
     """Of each later group's parameters from the first group's."""
     unfitted: tuple[str, ...] = ()

@@ -56,7 +56,7 @@ class Rises:
         every = {"speaker": (self.speakers, self.speaker), **self.conditions}
         return {name: division for name, division in every.items() if len(division[0]) > 1}
 
-    def divided(self, name: str) -> dict[str, "Rises"]:
+    def divided(self, name: str) -> dict[str, Rises]:
         known = {header_key(key): division for key, division in self.divisions.items()}
         if header_key(name) not in known:
             others = listed([quoted(key) for key in self.divisions]) or "nothing"

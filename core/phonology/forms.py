@@ -16,11 +16,11 @@ class Syllable(NamedTuple):
     tone: str
 
     @property
-    def body(self) -> "Body":
+    def body(self) -> Body:
         return self[:3]
 
     @property
-    def segments(self) -> "Word":
+    def segments(self) -> Word:
         return tuple(filter(None, self.body))
 
 

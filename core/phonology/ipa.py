@@ -74,7 +74,7 @@ class SyllableReader:
         return Syllable(*self._loose.respelt(body), tone if isinstance(found, Problem) else found)
 
     @cached_property
-    def _loose(self) -> "_Spellings":
+    def _loose(self) -> _Spellings:
         return _Spellings(self._language, loose, with_variants=True)
 
     def _tone(self, typed: str, text: str) -> str | Problem:

@@ -53,7 +53,7 @@ def _syllables(table: Table) -> SyllableLexicon:
     silent = (texts[0] == "") & (texts[1] == "") & (texts[2] == "")
     table.refuse(columns[1], silent, "leaves the syllable with no segments")
     totals, rows = defaultdict[Syllable, float](float), Counter[Syllable]()
-    for syllable, count in zip(map(Syllable, *texts), frequency.tolist(), strict=True):
+    for syllable, count in zip(map(Syllable, *texts, strict=True), frequency.tolist(), strict=True):
         totals[syllable] += count
         rows[syllable] += 1
     onsets, nuclei, codas, tones = (

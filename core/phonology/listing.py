@@ -100,7 +100,7 @@ def columns_of(stimuli: Stimuli) -> list[Column]:
 
 def sorted_by(stimuli: Stimuli, column: Column, descending: bool) -> Stimuli:
     """Rows with nothing in that column go last, either way."""
-    cells = list(map(column.cell, stimuli.rows, stimuli.survey.items))
+    cells = list(map(column.cell, stimuli.rows, stimuli.survey.items, strict=True))
     order = sorted({*cells} - {""}, key=_sort_key, reverse=descending)
     ranks = {cell: rank for rank, cell in enumerate([*order, ""])}
     return stimuli.in_order(sorted(range(len(cells)), key=[ranks[c] for c in cells].__getitem__))

@@ -131,7 +131,9 @@ def _candidates(
         return []
     drawn = random.choice(math.prod(shape), min(math.prod(shape), _MOST_CANDIDATES), False)
     space = map(
-        Syllable, *(s[i] for s, i in zip(slots, np.unravel_index(drawn, shape), strict=True))
+        Syllable,
+        *(s[i] for s, i in zip(slots, np.unravel_index(drawn, shape), strict=True)),
+        strict=True,
     )
     wanted = {Status.SEGMENTAL_GAP, *([Status.TONAL_GAP] if brief.tonal_gaps else [])}
     unreal = (one for one in space if scorer.status(one) in wanted and one not in taken)

@@ -63,7 +63,7 @@ def match(labels: Sequence[str], stimuli: Stimuli, by_hand: Mapping[str, str]) -
             return f"the column {quoted(column)}", by_name.get(name, by_name.get(name.casefold()))
         return "transcription", read(name, notation)
 
-    found = list(map(find, labels, names))
+    found = list(map(find, labels, names, strict=True))
     places = np.array([UNMATCHED if place is None else place for _, place in found])
     return Matching(places, Counter(route for route, place in found if place is not None))
 

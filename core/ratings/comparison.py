@@ -26,7 +26,7 @@ class Accuracy:
     waic: Floats
 
     @classmethod
-    def of_parts(cls, parts: Sequence["Accuracy"]) -> "Accuracy":
+    def of_parts(cls, parts: Sequence[Accuracy]) -> Accuracy:
         return cls(
             np.sum([part.by_item for part in parts], axis=0),
             np.stack([part.item_k for part in parts]).max(axis=0),
@@ -49,7 +49,7 @@ class Gap:
     error: float
 
     @classmethod
-    def between(cls, own: Floats, best: Floats) -> "Gap":
+    def between(cls, own: Floats, best: Floats) -> Gap:
         differences = own.astype(float) - best
         error = np.sqrt(len(own) * differences.var(ddof=1))
         return cls(float(own.sum(dtype=float)), float(differences.sum()), float(error))

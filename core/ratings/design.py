@@ -32,7 +32,7 @@ class Slope:
     """How many of the predictor's own units make one unit of the column."""
     mean: float = 0.0
     sd: float = float("nan")
-    factors: tuple["Slope", ...] = ()
+    factors: tuple[Slope, ...] = ()
     """For an interaction, the two columns of which it is the product."""
 
     @property

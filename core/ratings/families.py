@@ -37,7 +37,7 @@ class Zoib:
 
     def _chances(self, eta: Floats) -> Sequence[Floats]:
         fitted = dict(zip(self._draws, _logistic(eta), strict=True))
-        mean, first, second = map(fitted.get, PARTS[self._form], self._constants)
+        mean, first, second = map(fitted.get, PARTS[self._form], self._constants, strict=True)
         return np.broadcast_arrays(*end_chances(self._form, first, second), mean)
 
 

@@ -35,10 +35,10 @@ class Estimate:
     high: float
 
     @classmethod
-    def of(cls, draws: Floats) -> "Estimate":
+    def of(cls, draws: Floats) -> Estimate:
         return cls(float(draws.mean()), *map(float, np.quantile(draws, [0.025, 0.975])))
 
-    def times(self, factor: float) -> "Estimate":
+    def times(self, factor: float) -> Estimate:
         return Estimate(self.mean * factor, self.low * factor, self.high * factor)
 
     def text(self) -> str:

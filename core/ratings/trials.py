@@ -58,7 +58,7 @@ class Trials:
     def as_rating(self, y: Floats) -> Floats:
         return self.low + y * (self.high - self.low)
 
-    def without(self, names: Collection[str]) -> "Trials":
+    def without(self, names: Collection[str]) -> Trials:
         kept = {name: values for name, values in self.predictors.items() if name not in names}
         return replace(self, predictors=kept)
 

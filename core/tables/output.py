@@ -45,7 +45,7 @@ class Sheet:
         rows = (f"<tr>{''.join(map(cell, row))}</tr>" for row in (self.header, *self.rows))
         return f'<meta charset="utf-8"><table>{"".join(rows)}</table>'
 
-    def with_numbers(self, are_typed: bool = False) -> "Sheet":
+    def with_numbers(self, are_typed: bool = False) -> Sheet:
         """With text that is plainly a number as one. In what a user typed, `1,234` is not."""
         pattern = _TYPED if are_typed else _ROUNDED
 

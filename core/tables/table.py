@@ -41,7 +41,7 @@ class Column:
     def cells(self) -> list[str]:
         return [self.texts[code] for code in self.codes.tolist()]
 
-    def take(self, rows: Indices) -> "Column":
+    def take(self, rows: Indices) -> Column:
         """These rows, in this order, with no trace of the others' cells."""
         used, first, codes = np.unique(self.codes[rows], return_index=True, return_inverse=True)
         order = np.argsort(first)
@@ -103,7 +103,7 @@ class Table:
     def headers(self) -> list[str]:
         return [column.name for column in self.columns]
 
-    def take(self, rows: Indices) -> "Table":
+    def take(self, rows: Indices) -> Table:
         return replace(
             self,
             columns=tuple(column.take(rows) for column in self.columns),

@@ -221,7 +221,7 @@ def _box(style: Mapping[str, str]) -> QRectF:
 
 def _points(text: str) -> list[QPointF]:
     numbers = _numbers(text)
-    return list(map(QPointF, numbers[::2], numbers[1::2]))
+    return list(map(QPointF, numbers[::2], numbers[1::2], strict=True))
 
 
 def _numbers(text: str) -> list[float]:

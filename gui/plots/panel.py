@@ -128,7 +128,7 @@ class Panel[Shown](pg.GraphicsLayoutWidget):
     def draw(self, shown: Shown) -> None:
         raise NotImplementedError
 
-    def follow(self, other: "Panel[Shown]") -> None:
+    def follow(self, other: Panel[Shown]) -> None:
         """Show what the other shows, with any zoom that the user has given it."""
         self.plot(other._shown)
         for own, theirs in zip(self.all_axes(), other.all_axes(), strict=True):

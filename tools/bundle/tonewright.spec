@@ -53,6 +53,19 @@ def needed(entries):
     return [entry for entry in entries if not unused_files.search(Path(entry[0]).as_posix())]
 
 
+def with_pythons_own(binaries):
+    """A library that both Python and the system have must be Python's, which may be newer.
+
+    PyInstaller keeps the first that it meets: Qt's fontconfig brings the system's libexpat, which
+    lacks functions that Python's pyexpat calls.
+    """
+    own = {path.name: str(path) for path in Path(sys.base_prefix, "lib").glob("*.so.*")}
+    return [
+        (name, own.get(name, source) if kind == "BINARY" else source, kind)
+        for name, source, kind in binaries
+    ]
+
+
 program = EXE(
     PYZ(analysis.pure),
     analysis.scripts,
@@ -62,7 +75,8 @@ program = EXE(
     console=False,
     icon=None if sys.platform == "linux" else icon,
 )
-folder = COLLECT(program, needed(analysis.binaries), needed(analysis.datas), name="Tonewright")
+binaries = with_pythons_own(needed(analysis.binaries))
+folder = COLLECT(program, binaries, needed(analysis.datas), name="Tonewright")
 
 if sys.platform == "darwin":
     BUNDLE(

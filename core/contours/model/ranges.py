@@ -36,11 +36,11 @@ class Ranges:
         """(2, 7): which ends the parameters lie on."""
         return np.abs(self.unit(parameters) - [[0], [1]]) < 1e-3
 
-    def stretched(self, times: float) -> "Ranges":
+    def stretched(self, times: float) -> Ranges:
         middle = self.ends.mean(axis=0)
         return Ranges(middle + times * (self.ends - middle))
 
-    def widened(self, ends: Mask, limits: "Ranges") -> "Ranges":
+    def widened(self, ends: Mask, limits: Ranges) -> Ranges:
         return Ranges(np.where(ends, limits.ends, self.ends))
 
 

@@ -142,7 +142,8 @@ def as_text(data: Json) -> Iterator[str]:
             yield from as_text(value)
         yield "}"
     elif isinstance(data, list):
-        pieces = (json.dumps(some, separators=(",", ":"))[1:-1] for some in batched(data, 100))
+        batches = batched(data, 100, strict=False)
+        pieces = (json.dumps(some, separators=(",", ":"))[1:-1] for some in batches)
         yield f"[{','.join(pieces)}]"
     else:
         yield json.dumps(data)

@@ -25,7 +25,7 @@ class Copy:
         self._lock = FileLock(self.path.with_suffix(".lock"), blocking=False, thread_local=False)
 
     @classmethod
-    def left_behind(cls) -> "Copy | None":
+    def left_behind(cls) -> Copy | None:
         """The latest, which is then this window's to recover or discard."""
         with suppress(OSError):
             paths = recovery_folder().glob(f"*{SUFFIX}")

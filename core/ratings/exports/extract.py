@@ -37,7 +37,7 @@ class Extract:
     dropped: tuple[Dropped, ...] = ()
     notes: tuple[str, ...] = ()
 
-    def without(self, *reasons: tuple[str, Mask]) -> "Extract":
+    def without(self, *reasons: tuple[str, Mask]) -> Extract:
         """Each row is dropped for the first reason that holds for it."""
         kept, dropped = np.ones(len(self.table), dtype=bool), list(self.dropped)
         for reason, rows in reasons:
@@ -50,7 +50,7 @@ class Extract:
             return self
         return replace(self, table=self.table.take(np.flatnonzero(kept)), dropped=tuple(dropped))
 
-    def keeping(self, headers: Iterable[str]) -> "Extract":
+    def keeping(self, headers: Iterable[str]) -> Extract:
         """Personal columns stay too, as keys to a table of participants."""
         kept = {*headers, self.participant, self.item, self.rating, self.time, self.start}
         columns = (
@@ -60,7 +60,7 @@ class Extract:
 
     def identified(
         self, fallback: Column, runs: Indices | None = None, *also: str, is_code: bool = True
-    ) -> "Extract":
+    ) -> Extract:
         """With a participant in every row: by a logged code, a personal ID, or the fallback.
 
         An ID that is logged once holds for its whole run. `also` are further headers of codes.
