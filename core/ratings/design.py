@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from core.arrays import Floats, Mask
+from core.arrays import Floats, Indices, Mask
 from core.errors import InputError
 from core.predictors import title
 from core.ratings.trials import Factor, Trials
@@ -72,6 +72,12 @@ class Design:
         return int(len(self.trials.items.levels) < len(self.trials.y))
 
     @cached_property
+    def order(self) -> Indices:
+        """The rows by participant, in an order that owes nothing to the file's."""
+        trials = self.trials
+        return np.lexsort((*self.columns, trials.y, trials.items.codes, trials.participants.codes))
+
+    @cached_property
     def _products(self) -> list[list[int]]:
         places = {
             (slope.predictor, slope.level): place
@@ -133,7 +139,9 @@ def _prepare(
             (Slope(name, level, varies, _CONTRAST_PRIOR_SD), values.codes == code)
             for code, level in enumerate(values.levels[1:], start=1)
         ]
-    mean, sd = float(values.mean()), float(values.std(ddof=1))
+    # A sum's last digit depends on its order, and the sampler would turn that into other draws.
+    ascending = np.sort(values)
+    mean, sd = float(ascending.mean()), float(ascending.std(ddof=1))
     # A z-scored predictor's SD is 1 only to within rounding, which must not choose its prior.
     own_units = _OWN_UNITS_SD[0] <= round(sd, 2) <= _OWN_UNITS_SD[1]
     unit = 1.0 if own_units else sd / _RESCALED_SD

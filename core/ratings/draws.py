@@ -73,6 +73,6 @@ class Draws:
         return type(self)(*(getattr(self, field.name)[[index]] for field in fields(self)))
 
 
-def thinned(draws: Floats) -> Floats:
-    """Those of each chain's draws for which the effects are kept."""
-    return draws[:, :: draws.shape[1] // EFFECT_DRAWS]
+def thinned(draws: Floats, count: int = EFFECT_DRAWS) -> Floats:
+    """Evenly spaced draws of each chain: by default, those for which the effects are kept."""
+    return draws[:, np.arange(count) * draws.shape[1] // count]

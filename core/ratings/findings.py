@@ -50,7 +50,7 @@ def effect_lines(effect: Effect, answers: Sequence[str]) -> list[str]:
 def overall_sentence(fit: RatingsFit) -> str:
     overall = fit.overall
     return (
-        f"On average, the expected rating is {rounded(overall.rating.mean)}, "
+        f"For new participants and items, the expected rating is {rounded(overall.rating.mean)}, "
         f"the chance of the bottom rating {overall.bottom.mean:.1%} and of the top rating "
         f"{overall.top.mean:.1%}."
     )

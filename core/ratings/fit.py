@@ -1,6 +1,6 @@
 """The job of fitting ratings: sample each part until it passes or the budget is spent."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
@@ -11,11 +11,11 @@ from core.arrays import Floats
 from core.pool import ChildModule, Pool
 from core.progress import Progress, within
 from core.ratings.comparison import Accuracy
-from core.ratings.contrasts import JOINT, Move, contrasts, dials
+from core.ratings.contrasts import JOINT, contrasts, dials
 from core.ratings.design import Design
 from core.ratings.draws import CHAINS, Draws, Effort
-from core.ratings.implied import implied_draws
 from core.ratings.parts import Form, Part, Regression, parts_of, regression
+from core.ratings.population import outcomes_for_effects
 from core.ratings.result import Effect, Estimate, Outcomes, PartFit, RatingsFit, Settings
 
 if TYPE_CHECKING:
@@ -49,44 +49,31 @@ def fit_ratings(design: Design, settings: Settings, pool: Pool, progress: Progre
     data = {p: regression(design, p, settings.priors) for p in parts if p not in left_out}
     prepare(pool, progress)
     fits = _sample_parts(design, data, settings, pool, progress)
+    draws = {fit.part: fit.draws for fit in fits}
+    stage = within(progress, 0.96, 1, "Working out the effects")
+    overall, effects = population_effects(design, form, draws, pool, stage)
+    return RatingsFit(design, settings, fits, left_out, overall, effects)
 
+
+def population_effects(
+    design: Design, form: Form, draws: Mapping[Part, Draws], pool: Pool, progress: Progress
+) -> tuple[Outcomes, tuple[Effect, ...]]:
+    """The outcomes with the predictors as they are, and how each contrast changes them."""
     reported = contrasts(design)
     moves = [np.eye(len(design.columns)), *(move for one in reported for _, move in one.moves)]
-    stage = within(progress, 0.96, 1, "Working out the effects")
-    overall, *others = _implied(design, form, fits, moves, None, pool, stage)
-    moved, span = iter(others), trials.high - trials.low
+    overall, *others = outcomes_for_effects(design, form, draws, moves, pool, progress)
+    moved = iter(others)
+    span = design.trials.high - design.trials.low
     effects = tuple(
         Effect(one, _outcomes(np.sum([sign * next(moved) for sign, _ in one.moves], 0), 0, span))
         for one in reported
     )
-    return RatingsFit(
-        design, settings, fits, left_out, _outcomes(overall, trials.low, span), effects
-    )
-
-
-def implied_after(
-    fit: RatingsFit, moves: Sequence[Move], most_rows: int, pool: Pool, progress: Progress
-) -> Floats:
-    return _implied(fit.design, fit.settings.form, fit.parts, moves, most_rows, pool, progress)
+    return _outcomes(overall, design.trials.low, span), effects
 
 
 def accuracy_of(fit: RatingsFit, pool: Pool, progress: Progress) -> Accuracy:
     tasks = [partial(accuracy.part_accuracy, fit.design, p.part, p.draws) for p in fit.parts]
     return Accuracy.of_parts(pool.run_all(tasks, progress))
-
-
-def _implied(
-    design: Design,
-    form: Form,
-    fits: Sequence[PartFit],
-    moves: Sequence[Move],
-    most_rows: int | None,
-    pool: Pool,
-    progress: Progress,
-) -> Floats:
-    by_chain = ({fit.part: fit.draws.chain(chain) for fit in fits} for chain in range(CHAINS))
-    tasks = [partial(implied_draws, design, form, one, moves, most_rows) for one in by_chain]
-    return np.concatenate(pool.run_all(tasks, progress), axis=-1)
 
 
 def _sample_parts(

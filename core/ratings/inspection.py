@@ -15,15 +15,16 @@ from core.ratings.contrasts import Dial, dials
 from core.ratings.design import Design
 from core.ratings.draws import Draws
 from core.ratings.families import family_of
-from core.ratings.fit import accuracy_of, fit_ratings, implied_after
-from core.ratings.implied import blocks, sampled_rows
+from core.ratings.fit import accuracy_of, fit_ratings
+from core.ratings.fitted import blocks, sampled_rows
 from core.ratings.parts import Form, Part
+from core.ratings.population import outcomes_for_curves
 from core.ratings.result import RatingsFit, Settings
 from core.ratings.trials import Factor, Trials
 from core.tables.output import Sheet
 from core.wording import listed, quoted
 
-_CURVE_POINTS, _CURVE_ROWS = 17, 5_000
+_CURVE_POINTS = 17
 _REPLICATED_ROWS = 40_000
 
 type Band = Floats
@@ -138,20 +139,8 @@ def rivals_of(model: Model, others: Mapping[str, Model]) -> list[Standing]:
 
 def fit_and_inspect(design: Design, settings: Settings, pool: Pool, progress: Progress) -> Model:
     fit = fit_ratings(design, settings, pool, within(progress, 0, 0.85, ""))
-    turned = {dial: _grid(dial) for dial in dials(design)}
-    moves = [dial.at(value) for dial, grid in turned.items() for value in grid]
-    curves = []
-    if moves:
-        implied = implied_after(
-            fit, moves, _CURVE_ROWS, pool, within(progress, 0.85, 0.9, "Drawing curves")
-        )
-        ends = np.cumsum([len(grid) for grid in turned.values()])[:-1]
-        for (dial, grid), values in zip(turned.items(), np.split(implied, ends), strict=True):
-            bottom, top, y, *each = map(_band, values.swapaxes(0, 1))
-            bands = bottom, top, design.trials.as_rating(y), *each
-            means, *circles = _circles(dial, design.trials)
-            curves.append(Curve(dial, grid, bands, tuple(circles), means, design.trials.answers))
-    draws = {one.part: one.draws for one in fit.parts}
+    draws = fit.draws
+    curves = population_curves(fit, pool, within(progress, 0.85, 0.9, "Drawing curves"))
     replication = pool.run(
         partial(_replicate, design, settings.form, draws, settings.seed),
         within(progress, 0.9, 0.93, "Simulating ratings from the model"),
@@ -159,7 +148,7 @@ def fit_and_inspect(design: Design, settings: Settings, pool: Pool, progress: Pr
     scales = [1, *(slope.per_sd for slope in design.slopes)][: design.participant_terms]
     return Model(
         fit,
-        tuple(curves),
+        curves,
         replication,
         {
             p: _band(np.moveaxis(np.concatenate(list(d.by_participant)), 0, -1)) * np.c_[scales]
@@ -168,6 +157,23 @@ def fit_and_inspect(design: Design, settings: Settings, pool: Pool, progress: Pr
         {part: _band(np.concatenate(list(d.by_item)).T) for part, d in draws.items()},
         accuracy_of(fit, pool, within(progress, 0.93, 1, "Scoring its predictions")),
     )
+
+
+def population_curves(fit: RatingsFit, pool: Pool, progress: Progress) -> tuple[Curve, ...]:
+    design, trials = fit.design, fit.design.trials
+    grids = {dial: _grid(dial) for dial in dials(design)}
+    if not grids:
+        return ()
+    moves = [dial.at(value) for dial, grid in grids.items() for value in grid]
+    outcomes = outcomes_for_curves(design, fit.settings.form, fit.draws, moves, pool, progress)
+    ends = np.cumsum([len(grid) for grid in grids.values()])[:-1]
+    curves = []
+    for (dial, grid), values in zip(grids.items(), np.split(outcomes, ends), strict=True):
+        bottom, top, y, *each = map(_band, values.swapaxes(0, 1))
+        bands = bottom, top, trials.as_rating(y), *each
+        means, *circles = _circles(dial, trials)
+        curves.append(Curve(dial, grid, bands, tuple(circles), means, trials.answers))
+    return tuple(curves)
 
 
 def _band(draws: Floats) -> Band:
@@ -205,7 +211,7 @@ def _replicate(
 ) -> Replication:
     rows, random = sampled_rows(design, _REPLICATED_ROWS), np.random.default_rng(seed)
     trials, first = design.trials, {part: one.chain(0) for part, one in draws.items()}
-    edges, family = _edges(trials.y[rows]), family_of(trials, form, first)
+    edges, family = _edges(trials.y[rows]), family_of(trials, form)
 
     def bins(y: Floats) -> Indices:
         if trials.steps:
@@ -216,7 +222,7 @@ def _replicate(
 
     size, counts = len(trials.answers) or len(edges) + 1, np.zeros(1)
     for block in blocks(design, list(first.values()), rows, progress):
-        y = family.simulate(block.eta(), random)
+        y = family.simulate(block.eta(), first, random)
         drawn = bins(y) + size * np.arange(y.shape[1])
         counts = counts + np.bincount(drawn.ravel(), minlength=size * y.shape[1])
     observed = np.bincount(bins(trials.y[rows]), minlength=size) / len(rows)

@@ -156,26 +156,23 @@ class Regression:
 
 def regression(design: Design, part: Part, priors: Priors = PAPERS_PRIORS) -> Regression:
     trials = design.trials
-    mask, outcome = part.outcome(trials.y)
-    participant, item = trials.participants.codes[mask], trials.items.codes[mask]
-    # Sorting on all three makes the draws the same however the file's rows were ordered.
-    order = np.lexsort((outcome, item, participant))
-    outcome, steps = outcome[order], trials.steps
-    if steps:
+    is_used, outcome = part.outcome(trials.y[design.order])
+    rows = design.order[is_used]
+    if steps := trials.steps:
         outcome = steps.codes(outcome).astype(float)
-    counts = np.bincount(participant, minlength=len(trials.participants.levels))
+    counts = np.bincount(trials.participants.codes[rows], minlength=len(trials.participants.levels))
     return Regression(
         is_beta=part is Part.BETA,
         response=np.array(
             [np.log(outcome), np.log1p(-outcome)] if part is Part.BETA else [outcome]
         ),
-        columns=np.ascontiguousarray(design.columns[:, np.flatnonzero(mask)[order]]),
+        columns=np.ascontiguousarray(design.columns[:, rows]),
         slope_prior_sd=priors.slope * np.array([slope.prior_sd for slope in design.slopes], float),
         participant_terms=design.participant_terms,
         item_terms=design.item_terms,
         # Unsigned indices spare numba a test for negative ones at every row.
         starts=np.r_[0, counts.cumsum()].astype(np.uint32),
-        item=item[order].astype(np.uint32),
+        item=trials.items.codes[rows].astype(np.uint32),
         items=len(trials.items.levels),
         priors=priors,
         cuts=len(steps) - 1 if steps else 0,

@@ -123,7 +123,7 @@ class PartFit:
 
 @dataclass(frozen=True)
 class Outcomes:
-    """What the model implies, averaged over the study's own participants and items."""
+    """What the model implies, for new participants and new items."""
 
     bottom: Estimate
     top: Estimate
@@ -151,6 +151,10 @@ class RatingsFit:
     left_out: tuple[Part, ...]
     overall: Outcomes
     effects: tuple[Effect, ...]
+
+    @property
+    def draws(self) -> dict[Part, Draws]:
+        return {fit.part: fit.draws for fit in self.parts}
 
     @property
     def formula(self) -> str:

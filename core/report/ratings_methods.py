@@ -203,8 +203,9 @@ def _sampler(fit: RatingsFit, versions: Versions) -> Paragraph:
         f"{LEAST_ESS} (Vehtari et al. 2021) and no divergences, and this one "
         f"{'did' if fit.converged else 'did NOT'}.",
         "Estimates are posterior means with central 95% intervals. Effects on the rating scale are "
-        "averages over the study's own participants and items. These checks and summaries are "
-        "Tonewright's.",
+        "for the population: for each draw, the predictions were integrated over the random "
+        "effects of new participants and items, and averaged over the study's values of the "
+        "predictors. These checks and summaries are Tonewright's.",
         _software(versions),
     )
 

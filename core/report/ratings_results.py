@@ -66,7 +66,7 @@ def _effects(model: Model) -> Iterator[Block]:
         findings.overall_sentence(fit),
         *(findings.effect_sentence(one, fit.design.trials.answers) for one in fit.effects),
     )
-    caption = "What the model implies on the rating scale: means, with 95% intervals."
+    caption = "What the model implies for new participants and items: means, with 95% intervals."
     yield Table("effects", caption, shown.effects(fit), findings.implied_sheet(fit))
     for curve in model.curves:
         caption = (

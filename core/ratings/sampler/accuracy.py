@@ -9,7 +9,7 @@ from core.progress import Progress, Update, within
 from core.ratings.comparison import Accuracy
 from core.ratings.design import Design
 from core.ratings.draws import Draws, thinned
-from core.ratings.implied import blocks, sampled_rows
+from core.ratings.fitted import blocks, sampled_rows
 from core.ratings.parts import Part, Regression, regression
 from core.ratings.sampler.densities import KERNEL, row_densities
 from core.ratings.sampler.smoothing import left_out, log_mean_exp

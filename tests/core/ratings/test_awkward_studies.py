@@ -35,7 +35,9 @@ def test_an_end_that_nobody_chose_has_no_chance(pool, kept, form, left_out):
     assert model.fit.left_out == left_out
     assert len(findings.notes(model.fit)) == len(left_out)
     assert model.curves[0].bands[1].max() == model.replication.predicted[2, -1] == 0
-    assert model.fit.overall.bottom.mean == pytest.approx((frame.rating == 0).mean(), abs=0.01)
+    share, bottom = (frame.rating == 0).mean(), model.fit.overall.bottom
+    assert model.replication.predicted[0, 0] == pytest.approx(share, abs=0.01)
+    assert bottom.low <= share <= bottom.high
 
 
 def test_a_participant_who_only_answers_zero_gaps_and_unbalanced_lists(pool):
@@ -48,7 +50,7 @@ def test_a_participant_who_only_answers_zero_gaps_and_unbalanced_lists(pool):
     assert len(model.fit.design.trials.y) == frame.rating.count()
     assert "Left out for having no rating" in findings.notes(model.fit)[0]
     assert model.participants[Part.ZERO][0, 0].argmax() == 0
-    assert model.fit.overall.rating.mean == pytest.approx(frame.rating.mean(), abs=1.5)
+    assert model.fit.overall.rating.low < frame.rating.mean() < model.fit.overall.rating.high
     # With no rating between the ends, all that is known of them there is the spread of the others.
     mean, low, high = model.participants[Part.BETA][:, 0, 0]
     assert abs(mean) < 0.1 < 1 < high - low

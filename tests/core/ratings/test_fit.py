@@ -1,18 +1,20 @@
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.special import expit
 
 from core.progress import unreported
 from core.ratings import findings, simulation
 from core.ratings import fit as fitting
-from core.ratings.draws import Effort, thinned
+from core.ratings.draws import Effort
 from core.ratings.fit import fit_ratings, more_effort
 from core.ratings.parts import Form, Part
 from core.ratings.result import Settings
 from tests.making import design_of, ratings_frame
+
+DATA = Path(__file__).parents[2] / "data"
 
 
 def fit(pool, frame, *predictors, **settings):
@@ -69,33 +71,29 @@ def test_simulated_effects_are_recovered_per_unit(study):
     assert terms(result)["b_logprob"].estimate.low > 0
 
 
-def test_the_implied_averages_match_the_data(study):
+def test_the_studys_own_means_are_among_those_implied_for_the_population(study):
     frame, result = study
-    assert result.overall.bottom.mean == pytest.approx((frame.rating == 0).mean(), abs=0.005)
-    assert result.overall.top.mean == pytest.approx((frame.rating == 100).mean(), abs=0.005)
-    assert result.overall.rating.mean == pytest.approx(frame.rating.mean(), abs=1)
+    for estimate, observed in [
+        (result.overall.bottom, (frame.rating == 0).mean()),
+        (result.overall.top, (frame.rating == 100).mean()),
+        (result.overall.rating, frame.rating.mean()),
+    ]:
+        assert estimate.low < observed < estimate.high
 
 
-def test_an_implied_effect_is_the_average_change_over_the_studys_own_rows(study):
+def test_the_mean_rating_is_as_uncertain_as_a_sample_of_these_people_leaves_it(study):
     frame, result = study
-    trials = result.design.trials
+    errors = [frame.groupby(name).rating.mean().sem() for name in ("participant", "item")]
+    width = result.overall.rating.high - result.overall.rating.low
+    assert 0.7 * errors[0] < width / (2 * 1.96) < 1.3 * np.hypot(*errors)
 
-    def rating(columns):
-        chances = []
-        for part in result.parts:
-            own = thinned(part.draws.coefficients)[..., None] + part.draws.by_participant
-            eta = np.einsum("cdkr,kr->cdr", own[..., trials.participants.codes], columns)
-            chances.append(expit(eta + part.draws.by_item[..., trials.items.codes]))
-        mean, zero, one = chances
-        return 100 * np.mean((1 - zero) * (one + (1 - one) * mean))
 
-    x, half = result.design.columns, np.eye(5)[:, [1]] * frame.logprob.std() / 2
-    first = x * [[1], [1], [1], [0], [0]]
-    changes = {effect.contrast.name: effect.change.rating.mean for effect in result.effects}
-    assert changes["logprob"] == pytest.approx(rating(x + half) - rating(x - half), abs=1e-3)
-    assert changes["tone3"] == pytest.approx(
-        rating(first + np.eye(5)[:, [4]]) - rating(first), abs=1e-3
+def test_repeated_ratings_with_inexact_predictors_give_the_same_draws_in_any_order(pool):
+    first, second = (
+        findings.terms_sheet(fit(pool, pd.read_csv(DATA / name), "x")).as_text()
+        for name in ("row_order_a.csv", "row_order_b.csv")
     )
+    assert first == second
 
 
 def test_the_same_seed_gives_the_same_numbers_in_any_row_order(pool):
@@ -122,7 +120,7 @@ def test_a_part_with_nothing_to_model_is_left_out_and_said_to_be(pool, form, lef
     assert result.left_out == (left_out,)
     assert said in findings.notes(result)[0]
     assert result.overall.bottom.high == 0
-    assert result.overall.top.mean == pytest.approx((frame.rating == 100).mean(), abs=0.01)
+    assert result.overall.top.low < (frame.rating == 100).mean() < result.overall.top.high
 
 
 def test_a_single_participant_gets_a_model_without_group_effects(pool):

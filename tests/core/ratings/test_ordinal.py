@@ -6,12 +6,11 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.special import expit
 
 from core.errors import InputError
 from core.progress import unreported
 from core.ratings import findings
-from core.ratings.draws import Draws, Effort, thinned
+from core.ratings.draws import Draws, Effort
 from core.ratings.fit import chains, fit_ratings, terms
 from core.ratings.inspection import fit_and_inspect
 from core.ratings.parts import Part, Priors, regression
@@ -97,15 +96,9 @@ def test_the_truth_is_recovered_and_each_answers_chance_is_implied(pool):
         term = named(model.fit)[name]
         assert abs(term.estimate.mean - value) < 3.5 * term.sd, name
 
-    draws, trials = model.fit.parts[0].draws, design.trials
-    own = thinned(draws.coefficients)[..., None] + draws.by_participant
-    eta = np.einsum("cdkr,kr->cdr", own[..., trials.participants.codes], design.columns)
-    eta += draws.by_item[..., trials.items.codes]
-    below = expit(thinned(draws.auxiliary)[..., None] - eta[:, :, None]).mean(axis=(0, 1, 3))
-    chances, overall = np.diff(np.r_[0, below, 1]), model.fit.overall
-    assert [one.mean for one in overall.answers] == pytest.approx(chances, abs=1e-4)
-    assert overall.rating.mean == pytest.approx(chances @ np.arange(1, 6), abs=1e-3)
     shares = frame.rating.value_counts(normalize=True).sort_index().to_numpy()
+    for chance, share in zip(model.fit.overall.answers, shares, strict=True):
+        assert chance.low < share < chance.high
     assert model.replication.observed == pytest.approx(shares)
     assert model.replication.predicted[0] == pytest.approx(shares, abs=0.01)
     assert np.sum([band[0] for band in model.curves[0].bands[3:]], axis=0) == pytest.approx(1)

@@ -1,21 +1,18 @@
-"""P(0), P(1) and the expected rating that the parts imply together.
+"""Each rating's linear predictor, with its own participant's and item's fitted effects.
 
-A part's own slope can mislead: `zoi` stays flat when a predictor trades zeros for ones. These are
-averages over the study's own ratings, each with its participant's and its item's effects.
+These serve the predictive check and the scores of accuracy. No effect is reported from them, since
+they leave out the uncertainty of having sampled those people and items: see `population`.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from core.arrays import Floats, Indices
 from core.progress import Progress, Update
-from core.ratings.contrasts import Move
 from core.ratings.design import Design
 from core.ratings.draws import Draws, thinned
-from core.ratings.families import family_of
-from core.ratings.parts import Form, Part
 
 _BLOCK = 128
 """Ratings taken at a time, so that a block by all its draws stays in the cache."""
@@ -29,14 +26,13 @@ class Block(NamedTuple):
     coefficients: Floats
     item_effects: Floats
 
-    def eta(self, x: Floats | None = None) -> Floats:
-        return (self.x if x is None else x) @ self.coefficients + self.item_effects
+    def eta(self) -> Floats:
+        return self.x @ self.coefficients + self.item_effects
 
 
 def sampled_rows(design: Design, most: int | None = None) -> Indices:
     """All the rows, or the same random ones however the file was ordered."""
-    trials = design.trials
-    order = np.lexsort((trials.y, trials.items.codes, trials.participants.codes))
+    order = design.order
     if most is None or len(order) <= most:
         return order
     return order[np.sort(np.random.default_rng(0).choice(len(order), most, replace=False))]
@@ -63,22 +59,3 @@ def blocks(
             some = own_rows[start : start + _BLOCK]
             x = design.columns[:, some].T.astype(np.float32)
             yield Block(some, x, coefficients, by_item[:, trials.items.codes[some]])
-
-
-def implied_draws(
-    design: Design,
-    form: Form,
-    draws: Mapping[Part, Draws],
-    moves: Sequence[Move],
-    most_rows: int | None,
-    progress: Progress,
-) -> Floats:
-    """(moves, outcomes, draws): the average P(0), P(1), E[y] and any answers' chances."""
-    family, rows = family_of(design.trials, form, draws), sampled_rows(design, most_rows)
-    distinct = {move.tobytes(): move.astype(np.float32) for move in moves}
-    totals: dict[bytes, Floats] = dict.fromkeys(distinct, np.zeros(1))
-    for block in blocks(design, list(draws.values()), rows, progress):
-        for key, move in distinct.items():
-            eta = block.eta(design.with_products(block.x @ move))
-            totals[key] = totals[key] + family.totals(eta)
-    return np.array([totals[move.tobytes()] for move in moves]) / len(rows)
