@@ -46,7 +46,7 @@ def run(arguments: list[str]) -> int:
     _show_within_screen(window)
     paths = [Path(path).absolute() for path in application.arguments()[1:]]
     if hasattr(sys, "frozen"):
-        # In a bundle numba names its cache after the working folder, and would compile for each.
+        # In a bundle numba would leave an empty cache folder for each working folder.
         os.chdir(Path.home())
     try:
         if is_test:

@@ -44,7 +44,7 @@ analysis = Analysis(
         *copy_metadata("tonewright", recursive=True),
     ],
     excludes=unused,
-    # numba caches by the source file, and PyTensor compiles from source.
+    # Machine code is kept under a hash of the kernels' source, and PyTensor compiles from source.
     module_collection_mode=dict.fromkeys(["core", "pymc", "pytensor", "nutpie"], "pyz+py"),
 )
 

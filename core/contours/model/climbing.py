@@ -6,10 +6,10 @@ the new residuals' own Σ is higher.
 """
 
 import numpy as np
-from numba import njit
 
 from core.arrays import Floats, Indices, Mask
 from core.contours.model.constraints import COMPILED, predict, predict_by
+from core.machine_code import njit
 
 JITTER = 1e-10
 """Keeps Σ invertible for data that have no noise."""

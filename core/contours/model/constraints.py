@@ -12,10 +12,10 @@ import math
 from typing import Any
 
 import numpy as np
-from numba import njit
 
 from core.arrays import Floats
 from core.contours.variants import Variant
+from core.machine_code import njit
 
 COMPILED: dict[str, Any] = {
     "cache": True,

@@ -1,10 +1,10 @@
 """One part's leave-one-item-out, PSIS-LOO and WAIC, from its draws."""
 
 import numpy as np
-from numba import njit
 from scipy.special import betaln, expit, log_expit
 
 from core.arrays import Floats, Indices
+from core.machine_code import njit
 from core.progress import Progress, Update, within
 from core.ratings.comparison import Accuracy
 from core.ratings.design import Design

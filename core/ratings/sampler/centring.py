@@ -15,10 +15,10 @@ The level is the last axis of every array, and the innermost loop, so that the l
 from typing import Any
 
 import numpy as np
-from numba import njit
 from pytensor.gradient import disconnected_type
 
 from core.arrays import Floats
+from core.machine_code import njit
 from core.ratings.sampler.densities import KERNEL, log
 from core.ratings.sampler.kernel_op import KernelOp
 

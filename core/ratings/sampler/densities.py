@@ -1,17 +1,17 @@
 """Each row's log-density and its derivatives, written so that LLVM can vectorise the loops.
 
-The C library's exp, log and log-gamma branch and so take one row at a time. The versions here do
-not. They share this file with their callers because numba's disk cache watches only one file.
+The C library's exp, log and log-gamma branch and so take one row at a time. Those here do not.
 """
 
 import math
 from typing import Any
 
 import numpy as np
-from numba import njit, types
+from numba import types
 from numba.extending import intrinsic
 
 from core.arrays import Floats
+from core.machine_code import njit
 
 KERNEL: dict[str, Any] = {"error_model": "numpy", "fastmath": {"contract", "nsz", "reassoc"}}
 """Lets sums be split among vector lanes, while NaN and infinity keep their meaning.

@@ -3,10 +3,10 @@
 from typing import Any
 
 import numpy as np
-from numba import njit
 from pytensor.gradient import disconnected_type
 
 from core.arrays import Floats, Indices
+from core.machine_code import njit
 from core.ratings.sampler.densities import KERNEL, row_densities
 from core.ratings.sampler.kernel_op import KernelOp
 
