@@ -57,6 +57,11 @@ class Session(QObject):
         self.history.record(self.project, project)
         self._show(project)
 
+    def note(self, **changes: Any) -> None:
+        """A change that is no edit: it cannot be undone, and clears no message."""
+        self.project = replace(self.project, **changes)
+        self._announce()
+
     def attempt(self, change: Callable[[Project], Project], step: Step = Step.STIMULI) -> None:
         """Make a change that may be refused. The step then says why."""
         try:

@@ -4,8 +4,8 @@ import hashlib
 import os
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING
@@ -16,7 +16,6 @@ from core.errors import InputError, file_access
 from core.fingerprints import fingerprint
 from core.pool import ChildModule
 from core.progress import Progress, Update, unreported
-from core.saving import UNSAVED
 from core.wording import counted, listed, quoted
 
 if TYPE_CHECKING:
@@ -73,6 +72,13 @@ class ToneTier:
         return next(usual, max(self.tones, key=self.tones.__getitem__))
 
 
+@dataclass(frozen=True)
+class Look:
+    has_changed: bool
+    missing: tuple[str, ...]
+    """The sounds that are not in their place."""
+
+
 @dataclass(frozen=True, eq=False)
 class Corpus:
     folder: Path
@@ -91,8 +97,6 @@ class Corpus:
     """The SHA-256 of each recording's files."""
     stamps: dict[str, int]
     """When each file and folder was last changed. These only spare us reading them again."""
-    missing: list[str] = field(default_factory=list, metadata=UNSAVED)
-    """The sounds that were not in their place at the last look."""
 
     @cached_property
     def fingerprint(self) -> str:
@@ -100,11 +104,11 @@ class Corpus:
         labels = [(one.speaker, one.condition) for one in self.recordings]
         return fingerprint(self.checksums, self.encoding, labels)
 
-    def look_again(self) -> bool:
-        """Whether any file has changed. It brings `missing` up to date."""
-        now = {name: _stamp(self.folder, name) for name in list(self.stamps)}
-        self.missing[:] = [one.name for one in self.recordings if not now.get(one.name)]
-        return now != self.stamps
+    def look_again(self, stamps: Mapping[str, int]) -> Look:
+        """The files as they are now, against when they were last known to be changed."""
+        now = {name: _stamp(self.folder, name) for name in stamps}
+        missing = tuple(one.name for one in self.recordings if not now.get(one.name))
+        return Look(now != stamps, missing)
 
     def is_continued_by(self, other: Corpus) -> bool:
         """Whether most of these sounds are there too, under the same names."""

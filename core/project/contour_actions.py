@@ -84,7 +84,7 @@ def pick_up_changes(project: Project) -> Action | None:
     Nothing is done while sounds are missing, since their measurements would be lost.
     """
     before = project.contours
-    if not isinstance(before, Recordings) or before.corpus.missing:
+    if not isinstance(before, Recordings) or before.missing:
         return None
     was_measured = project.is_current(Step.LANDMARKS)
 
@@ -101,10 +101,10 @@ def pick_up_changes(project: Project) -> Action | None:
             before.fingerprint,
             before.corpus.problems,
         ):
-            # Copying a folder changes its dates. That is no edit to the project.
-            before.corpus.stamps.clear()
-            before.corpus.stamps.update(after.corpus.stamps)
-            return later
+            if later.contours != before:
+                return later
+            # Copying a folder changes its dates. That is no edit: the project stays equal.
+            return replace(later, contours=replace(before, later_stamps=after.corpus.stamps))
         result = Result(measurements, after.fingerprint) if measurements else later.measurements
         review = later.review.carried_over(before.corpus.checksums, after.corpus.checksums, True)
         return replace(later, contours=after, measurements=result, review=review)
@@ -137,14 +137,12 @@ def export_textgrids(
 def measure_recordings(project: Project) -> Action | None:
     if not isinstance(project.contours, Recordings):
         return None
-    corpus, selection = project.contours.corpus, project.contours.selection
+    source = project.contours
 
     def job(pool: Pool, progress: Progress) -> Measurements:
-        if corpus.look_again() and corpus.missing:
-            raise InputError(
-                f"{corpus.missing[0]} is missing. Find the recordings, or go on without."
-            )
-        measurements = measure(corpus, selection, pool, progress)
+        if missing := source.look_again().missing:
+            raise InputError(f"{missing[0]} is missing. Find the recordings, or go on without.")
+        measurements = measure(source.corpus, source.selection, pool, progress)
         contour_fit.warm_up(pool)
         # Both are kept, and would otherwise be worked out on the window's thread.
         by_doubt(measurements.tokens)

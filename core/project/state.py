@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, Self
 
 from core.contours import findings
-from core.contours.corpus import Corpus
+from core.contours.corpus import Corpus, Look
 from core.contours.result import ContourFit
 from core.contours.result import Settings as ContourSettings
 from core.contours.review import Review, reviewed
@@ -76,6 +76,13 @@ class Imported:
 class Recordings:
     corpus: Corpus
     selection: Selection
+    later_stamps: dict[str, int] = field(default_factory=dict, compare=False)
+    """In place of the corpus's, once its files have been found the same under other dates."""
+    missing: tuple[str, ...] = field(default=(), compare=False, metadata=UNSAVED)
+    """The sounds that were not in their place at the last look."""
+
+    def look_again(self) -> Look:
+        return self.corpus.look_again(self.later_stamps or self.corpus.stamps)
 
     @cached_property
     def fingerprint(self) -> str:
@@ -253,7 +260,7 @@ class Project:
             case Step.MULTIVERSE:
                 return bool(self.multiverse and not self.multiverse.value.is_sound)
             case Step.RECORDINGS if isinstance(self.contours, Recordings):
-                return bool(self.contours.corpus.problems or self.contours.corpus.missing)
+                return bool(self.contours.corpus.problems or self.contours.missing)
             case Step.RECORDINGS | Step.LANDMARKS:
                 return isinstance(self.rises, InputError)
             case Step.CONTOUR_MODEL:

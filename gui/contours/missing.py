@@ -25,13 +25,12 @@ class MissingRecordings(QWidget):
 
     def _refresh(self) -> None:
         source = self._session.project.contours
-        corpus = source.corpus if isinstance(source, Recordings) else None
-        self.setVisible(bool(corpus and corpus.missing))
-        if corpus and corpus.missing:
+        self.setVisible(isinstance(source, Recordings) and bool(source.missing))
+        if isinstance(source, Recordings) and source.missing:
+            count = counted(len(source.missing), "recording")
             self._banner.announce(
-                f"Not found in {corpus.folder}: {counted(len(corpus.missing), 'recording')}, such "
-                f"as {corpus.missing[0]}. The results are kept, "
-                "but no change to the files is read meanwhile.",
+                f"Not found in {source.corpus.folder}: {count}, such as {source.missing[0]}. "
+                "The results are kept, but no change to the files is read meanwhile.",
                 Tint.CAUTION,
             )
 

@@ -117,7 +117,7 @@ def test_a_whole_project_reopens_current_and_as_open_formats(whole, saved):
     reopened = open_project(saved)
     assert_alike(whole, reopened)
     assert all(map(reopened.is_current, FITTED))
-    assert not reopened.contours.corpus.look_again()
+    assert not reopened.contours.look_again().has_changed
     with zipfile.ZipFile(saved) as file:
         assert {Path(name).suffix for name in file.namelist()} == {".json", ".npy"}
         everything = b"".join(map(file.read, file.namelist())).decode("latin-1")
@@ -152,8 +152,9 @@ def test_moved_recordings_keep_their_results_and_are_found_by_checksum(whole, po
     (tmp_path / "a/b").mkdir(parents=True)
     save_project(whole, tmp_path / "one.tonewright")
     lost = open_project((tmp_path / "one.tonewright").rename(tmp_path / "a/b/one.tonewright"))
-    assert lost.contours.corpus.look_again()
-    assert len(lost.contours.corpus.missing) == 44
+    missing = lost.contours.look_again().missing
+    assert len(missing) == 44
+    lost = replace(lost, contours=replace(lost.contours, missing=missing))
     assert lost.state(Step.RECORDINGS) is StepState.NEEDS_ATTENTION
     assert lost.is_current(Step.CONTOUR_MODEL)
     assert contour_actions.pick_up_changes(lost) is None
@@ -165,8 +166,10 @@ def test_moved_recordings_keep_their_results_and_are_found_by_checksum(whole, po
     assert found.review == whole.review
     assert all(map(found.is_current, FITTED))
     (moved / "=1+1/take05.wav").touch()
-    assert done(found, contour_actions.pick_up_changes(found), pool) is found
-    assert not found.contours.corpus.look_again()
+    redated = done(found, contour_actions.pick_up_changes(found), pool)
+    assert redated == found
+    save_project(redated, tmp_path / "two.tonewright")
+    assert not open_project(tmp_path / "two.tonewright").contours.look_again().has_changed
     shutil.copy(moved / "声 调/take05.wav", moved / "=1+1/take05.wav")
     changed = done(found, contour_actions.pick_up_changes(found), pool)
     assert changed.is_out_of_date(Step.CONTOUR_MODEL)
