@@ -42,9 +42,15 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
                     stray.unlink()
 
 
-def unused_path(parent: Path, name: str) -> Path:
+def unused_path(parent: Path, name: str, suffix: str = "") -> Path:
     names = (f"{name} {number}" if number > 1 else name for number in count(1))
-    return next(parent / one for one in names if not (parent / one).exists())
+    paths = (parent / (one + suffix) for one in names)
+    return next(path for path in paths if not path.exists())
+
+
+def is_same_file(one: Path, other: Path) -> bool:
+    """Under any spelling of the path, and through any link."""
+    return one.exists() and other.exists() and one.samefile(other)
 
 
 def file_stem(text: str) -> str:

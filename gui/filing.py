@@ -11,12 +11,21 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 
 from core.errors import InputError, explain
 from core.project.file.archive import SUFFIX, open_project, origin_of, revisions, save_project
+from core.project.file.origin import Origin
 from core.project.file.recovery import Copy
 from core.project.state import Project, Step
+from core.saving import is_same_file, unused_path
 from core.wording import quoted
 from gui.recent import remember
 from gui.session import Session
-from gui.widgets.files import choose_new_file, choose_project, warn
+from gui.widgets.files import (
+    Clash,
+    ask_about_clash,
+    choose_new_file,
+    choose_project,
+    unused_name,
+    warn,
+)
 from gui.widgets.waiting import waiting_for
 
 _SOONEST_AUTOSAVE_MS = 2000
@@ -34,6 +43,8 @@ class Filing(QObject):
         super().__init__(window)
         self._session, self._window = session, window
         self.path: Path | None = None
+        self._checksum = ""
+        """Of that file, as this window opened or last saved it."""
         self.autosave_failure = ""
         self._saved: Project | None = session.project
         self._copied, self._copy = session.project, Copy()
@@ -53,6 +64,10 @@ class Filing(QObject):
         project = self._session.project
         return project != self._saved and bool(self.path or not project.is_empty)
 
+    @property
+    def _origin(self) -> Origin | None:
+        return Origin(self.path, self._checksum) if self.path else None
+
     def new(self) -> bool:
         if agreed := self.may_close():
             self._adopt(Project(), None)
@@ -63,17 +78,20 @@ class Filing(QObject):
             self.open(path)
 
     def open(self, path: Path) -> None:
-        if self.may_close() and (project := self._do(partial(open_project, path), "opened")):
-            self._adopt(project, path.absolute())
+        def read() -> tuple[Origin, Project]:
+            # In this order, a save from elsewhere between the two is noticed.
+            return Origin.as_it_is(path.absolute()), open_project(path)
+
+        if self.may_close() and (found := self._do(read, "opened")):
+            origin, project = found
+            self._adopt(project, origin)
             remember(None, path)
 
     def save(self) -> bool:
         return self._save_to(self.path) if self.path else self.save_as()
 
     def save_as(self) -> bool:
-        kinds = {SUFFIX: "Tonewright project"}
-        path = choose_new_file(self._window, "Save the project", self.path or self.name, kinds)
-        return path is not None and self._save_to(path)
+        return self._ask_where_to_save(self.path or unused_name(self.name, SUFFIX))
 
     def may_close(self) -> bool:
         self._window.setFocus()  # ends any typing
@@ -97,14 +115,19 @@ class Filing(QObject):
         if (copy := Copy.left_behind()) is None:
             return False
         origin = origin_of(copy.path)
-        name = quoted(origin.stem) if origin else "an untitled project"
-        box = QMessageBox(
-            QMessageBox.Icon.Question,
-            "Tonewright",
+        name = quoted(origin.path.stem) if origin else "an untitled project"
+        message = (
             f"Tonewright stopped with unsaved work on {name}, last kept on "
-            f" {copy.saved_at:%d %B at %H:%M}.",
-            _Button.Discard,
-            self._window,
+            f"{copy.saved_at:%d %B at %H:%M}."
+        )
+        if origin and origin.is_overwritten():
+            message += (
+                f" {name} may hold newer work, so it will be left as it is. What you recover "
+                "opens as a separate, untitled project."
+            )
+            origin = None
+        box = QMessageBox(
+            QMessageBox.Icon.Question, "Tonewright", message, _Button.Discard, self._window
         )
         box.setTextFormat(Qt.TextFormat.PlainText)
         recover = box.addButton("Recover", QMessageBox.ButtonRole.AcceptRole)
@@ -124,8 +147,8 @@ class Filing(QObject):
             copy.release()
         return False
 
-    def _adopt(self, project: Project, path: Path | None) -> None:
-        self._settle(project, path)
+    def _adopt(self, project: Project, origin: Origin | None) -> None:
+        self._settle(project, origin)
         self._session.reset(project)
         steps = (Step.RATINGS_MODEL, Step.CONTOUR_MODEL, Step.MULTIVERSE, Step.LANDMARKS)
         inputs = project.ratings, project.contours, project.stimuli.rows
@@ -139,24 +162,43 @@ class Filing(QObject):
         self._session.step_requested.emit(next(iter(shown), None))
         self.adopted.emit()
 
+    def _ask_where_to_save(self, proposed: Path) -> bool:
+        kinds = {SUFFIX: "Tonewright project"}
+        path = choose_new_file(self._window, "Save the project", proposed, kinds)
+        return path is not None and self._save_to(path)
+
     def _save_to(self, path: Path) -> bool:
         self._window.setFocus()
+        origin = self._origin
+        if not (origin and is_same_file(path, origin.path) and origin.is_overwritten()):
+            return self._write(path)
+        answer = ask_about_clash(
+            self._window,
+            f"{quoted(path.name)} has been changed since this window opened or saved it, perhaps "
+            "in another window or on another computer. Replacing it would lose those changes.",
+        )
+        if answer is Clash.RENAME:
+            return self._ask_where_to_save(unused_path(path.parent, path.stem, SUFFIX))
+        return answer is Clash.REPLACE and self._write(path)
 
-        def write() -> Path:
+    def _write(self, path: Path) -> bool:
+        def write() -> Origin:
             save_project(project, path)
-            return path
+            return Origin.as_it_is(path)
 
         project = self._worked_out()
-        if self._do(write, "saved") is None:
+        if (origin := self._do(write, "saved")) is None:
             return False
-        self._settle(project, path)
+        self._settle(project, origin)
         remember(None, path)
         self._on_change()
         return True
 
-    def _settle(self, project: Project, path: Path | None) -> None:
+    def _settle(self, project: Project, origin: Origin | None) -> None:
         self._saved = self._copied = project
-        self.path, self.autosave_failure = path, ""
+        self.path = origin.path if origin else None
+        self._checksum = origin.checksum if origin else ""
+        self.autosave_failure = ""
         self._thread.submit(self._copy.discard)
 
     def _do[Answer](self, work: Callable[[], Answer], verb: str) -> Answer | None:
@@ -177,12 +219,14 @@ class Filing(QObject):
         self.changed.emit()
 
     def _write_copy(self) -> None:
-        project, path, copy = self._worked_out(), self.path, self._copy
+        project = self._worked_out()
+        origin = self._origin
+        copy = self._copy
         self._copied = project
 
         def write() -> float:
             start = time.monotonic()
-            copy.write(project, path)
+            copy.write(project, origin)
             return time.monotonic() - start
 
         if self.is_modified:

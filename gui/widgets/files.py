@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from enum import Enum, auto
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, Qt
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QMessageBox, QWidget
 
 from core.errors import InputError
 from core.project.file.archive import SUFFIX
+from core.saving import unused_path
 from core.tables.output import Sheet
 from core.tables.table import Table
 from core.text import ENCODINGS
@@ -38,6 +40,11 @@ def choose_folder(parent: QWidget, title: str) -> Path | None:
 def choose_project(parent: QWidget) -> Path | None:
     kinds = f"Tonewright projects (*{SUFFIX})"
     return _chosen(QFileDialog.getOpenFileName(parent, "Open a project", _last_folder(), kinds)[0])
+
+
+def unused_name(stem: str, suffix: str) -> Path:
+    """A name to propose, so that accepting the dialog as it stands replaces nothing."""
+    return unused_path(Path(_last_folder()), stem, suffix)
 
 
 def choose_new_file(
@@ -77,6 +84,28 @@ def save_file(
 
 def save_sheet(parent: QWidget, sheet: Sheet, name: str) -> None:
     save_file(parent, "table", name, TABLE_KINDS, sheet.save)
+
+
+class Clash(Enum):
+    """What to do about a file that should not be replaced lightly."""
+
+    RENAME = auto()
+    REPLACE = auto()
+    CANCEL = auto()
+
+
+def ask_about_clash(parent: QWidget, message: str) -> Clash:
+    cancel = QMessageBox.StandardButton.Cancel
+    box = QMessageBox(QMessageBox.Icon.Warning, "Tonewright", message, cancel, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    rename = box.addButton("Save under another name…", QMessageBox.ButtonRole.AcceptRole)
+    replace = box.addButton("Replace it", QMessageBox.ButtonRole.DestructiveRole)
+    box.setDefaultButton(rename)
+    box.exec()
+    box.deleteLater()
+    if box.clickedButton() is rename:
+        return Clash.RENAME
+    return Clash.REPLACE if box.clickedButton() is replace else Clash.CANCEL
 
 
 def warn(parent: QWidget, message: str) -> None:

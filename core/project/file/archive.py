@@ -14,6 +14,7 @@ import numpy as np
 from core.errors import InputError, file_access
 from core.project.file.arrays import ArrayReader
 from core.project.file.codec import Decoder, Encoder, as_text
+from core.project.file.origin import Origin
 from core.project.state import Project, Result, Step
 from core.saving import replacing
 from core.versions import versions
@@ -28,7 +29,7 @@ def is_project(path: Path) -> bool:
     return path.suffix.lower() == SUFFIX
 
 
-def save_project(project: Project, path: Path, origin: Path | None = None) -> None:
+def save_project(project: Project, path: Path, origin: Origin | None = None) -> None:
     """`origin` is the file that an autosaved copy stands in for."""
     encoder = Encoder(path.resolve().parent)
     values = encoder.encode(project)
@@ -37,7 +38,7 @@ def save_project(project: Project, path: Path, origin: Path | None = None) -> No
         "version": FORMAT_VERSION,
         "saved_with": dict(versions()),
         "revisions": revisions(project),
-    } | ({"origin": str(origin)} if origin else {})
+    } | ({"origin": str(origin.path), "origin_checksum": origin.checksum} if origin else {})
     with replacing(path) as file, ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr(_MANIFEST, json.dumps(manifest, indent=1))
         archive.writestr(_VALUES, "".join(as_text(values)))
@@ -49,9 +50,10 @@ def save_project(project: Project, path: Path, origin: Path | None = None) -> No
         _refuse_too_large(archive, "This project would unpack")
 
 
-def origin_of(path: Path) -> Path | None:
+def origin_of(path: Path) -> Origin | None:
     with suppress(OSError, BadZipFile, KeyError, ValueError), ZipFile(path) as archive:
-        return Path(json.loads(_read(archive, _MANIFEST))["origin"])
+        manifest = json.loads(_read(archive, _MANIFEST))
+        return Origin(Path(manifest["origin"]), manifest.get("origin_checksum", ""))
     return None
 
 

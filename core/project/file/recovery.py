@@ -10,6 +10,7 @@ from platformdirs import user_data_path
 
 from core.errors import file_access
 from core.project.file.archive import SUFFIX, save_project
+from core.project.file.origin import Origin
 from core.project.state import Project
 
 
@@ -39,7 +40,7 @@ class Copy:
     def saved_at(self) -> datetime:
         return datetime.fromtimestamp(self.path.stat().st_mtime)
 
-    def write(self, project: Project, origin: Path | None) -> None:
+    def write(self, project: Project, origin: Origin | None) -> None:
         with file_access(self.path.parent, "written"):
             self.path.parent.mkdir(parents=True, exist_ok=True)
             self._lock.acquire()
