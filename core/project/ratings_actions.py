@@ -111,10 +111,21 @@ def fit_all_models(project: Project) -> Action | None:
     if study is None or not isinstance(trials, Trials):
         return None
 
-    def apply(later: Project, multiverse: Multiverse) -> Project:
-        return replace(later, multiverse=Result(multiverse, revision))
+    earlier = [fit for one in project.multiverses for fit in one.value.fits.values()]
+    known = {fit.key for fit in earlier}
 
-    earlier = list(project.multiverse.value.fits.values()) if project.multiverse else []
+    def apply(later: Project, multiverse: Multiverse) -> Project:
+        """Only a run that fits something and finishes takes the place of those before it."""
+        if later.multiverse and not multiverse.fits:
+            return later
+        has_news = any(fit.key not in known for fit in multiverse.fits.values())
+        kept = tuple(one for one in later.multiverses if one.revision != revision)
+        return replace(
+            later,
+            multiverse=Result(multiverse, revision),
+            earlier_multiverses=() if multiverse.is_whole and has_news else kept,
+        )
+
     job = partial(
         fit_multiverse, trials, study.grid(project.grid), project.ratings_settings, earlier
     )

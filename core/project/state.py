@@ -109,6 +109,9 @@ class Project:
     grid: Grid | None = None
     """None is the paper's, or as much of it as the columns give."""
     multiverse: Result[Multiverse] | None = None
+    """The latest run, finished or not. `result` gives the one to show."""
+    earlier_multiverses: tuple[Result[Multiverse], ...] = ()
+    """Those that no finished run has replaced yet, the latest first."""
 
     contours: Recordings | MeasuredTable | None = None
     measurements: Result[Measurements] | None = None
@@ -135,11 +138,19 @@ class Project:
         if step is Step.RATINGS_MODEL and self.ratings_fits:
             current = (one for one in self.ratings_fits if one.revision == self.revision(step))
             return next(current, self.ratings_fits[-1])
+        if step is Step.MULTIVERSE and self.earlier_multiverses:
+            matching = (one for one in self.multiverses if one.revision == self.revision(step))
+            finished = (one for one in self.multiverses if one.value.is_whole)
+            return next(matching, next(finished, self.multiverse))
         return {
             Step.MULTIVERSE: self.multiverse,
             Step.LANDMARKS: self.measurements if isinstance(self.contours, Recordings) else None,
             Step.CONTOUR_MODEL: self.contour_fit,
         }.get(step)
+
+    @property
+    def multiverses(self) -> list[Result[Multiverse]]:
+        return [self.multiverse, *self.earlier_multiverses] if self.multiverse else []
 
     def is_out_of_date(self, step: Step) -> bool:
         result = self.result(step)
@@ -258,7 +269,7 @@ class Project:
             case Step.RATINGS_MODEL:
                 return bool((result := self.result(step)) and not result.value.fit.converged)
             case Step.MULTIVERSE:
-                return bool(self.multiverse and not self.multiverse.value.is_sound)
+                return bool((result := self.result(step)) and not result.value.is_sound)
             case Step.RECORDINGS if isinstance(self.contours, Recordings):
                 return bool(self.contours.corpus.problems or self.contours.missing)
             case Step.RECORDINGS | Step.LANDMARKS:

@@ -32,7 +32,7 @@ _ENDS = {
 
 
 def methods(project: Project) -> Iterator[Paragraph]:
-    model, multiverse = project.result(Step.RATINGS_MODEL), project.multiverse
+    model, multiverse = project.result(Step.RATINGS_MODEL), project.result(Step.MULTIVERSE)
     is_stale = project.is_out_of_date(Step.RATINGS_MODEL if model else Step.MULTIVERSE)
     if project.stimuli.rows:
         yield _stimuli(project.stimuli, is_stale)

@@ -54,10 +54,10 @@ def results(project: Project) -> Iterator[Block]:
         yield Attachment("draws.csv", "The posterior draws", partial(draws_sheet, fit))
         groups = result.value.groups_sheet
         yield Attachment("group-effects.csv", "Each participant's and item's effects", groups)
-    if project.multiverse and project.multiverse.value.fits:
+    if (multiverse := project.result(Step.MULTIVERSE)) and multiverse.value.fits:
         yield Heading("Multiverse")
         yield from (Paragraph(said, True) for said in cautions_on(project, Step.MULTIVERSE))
-        yield from _multiverse(project.multiverse.value)
+        yield from _multiverse(multiverse.value)
 
 
 def _effects(model: Model) -> Iterator[Block]:

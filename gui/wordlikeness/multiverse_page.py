@@ -149,7 +149,8 @@ class MultiversePage(Page):
 
     def display(self, project: Project) -> str | None:
         self.settings.display(project)
-        study, found = project.study, project.multiverse.value if project.multiverse else None
+        study = project.study
+        found = self._multiverse(project)
         is_current = project.is_current(self.step)
         self.save_button.setEnabled(bool(is_current and found and found.fits))
         if study is None or not study.numbers:
@@ -180,13 +181,18 @@ class MultiversePage(Page):
         return None
 
     def caveat(self, project: Project) -> str:
-        fits = project.multiverse.value.fits.values() if project.multiverse else ()
+        found = self._multiverse(project)
+        fits = found.fits.values() if found else ()
         failed = "Some models FAILED their convergence checks." * any(not f.converged for f in fits)
         return f"{super().caveat(project)} {failed}".strip()
 
+    def _multiverse(self, project: Project) -> Multiverse | None:
+        result = project.result(self.step)
+        return result.value if result else None
+
     def _save(self) -> None:
-        assert self.session.project.multiverse is not None
-        found = self.session.project.multiverse.value
+        found = self._multiverse(self.session.project)
+        assert found is not None
         if self.tabs.currentWidget() is self.ranking:
             save_sheet(self, ranking_sheet(found.standings), "multiverse ranking.csv")
         else:
