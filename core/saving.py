@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import BinaryIO
 
 from core.errors import file_access
@@ -23,8 +24,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only once it is whole and on the disk."""
     with file_access(path, "written"):
         target = path.resolve()
-        if target.exists() and not os.access(target, os.W_OK):
-            raise OSError(errno.EACCES, "it is read-only")
+        _refuse_irreplaceable(target)
         stem = f".{target.name[:60]}.draft-"
         draft = target.with_name(stem + secrets.token_hex(4))
         try:
@@ -42,6 +42,14 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
                     stray.unlink()
 
 
+def refuse_unwritable(path: Path) -> None:
+    """Before long work, and without touching any file that is there."""
+    with file_access(path, "written"):
+        target = path.resolve()
+        _refuse_irreplaceable(target)
+        TemporaryFile(dir=target.parent).close()
+
+
 def unused_path(parent: Path, name: str, suffix: str = "") -> Path:
     names = (f"{name} {number}" if number > 1 else name for number in count(1))
     paths = (parent / (one + suffix) for one in names)
@@ -56,3 +64,10 @@ def is_same_file(one: Path, other: Path) -> bool:
 def file_stem(text: str) -> str:
     """Only the letters and digits of the text, so that it can name no other folder."""
     return re.sub(r"[\W_]+", "-", text).strip("-").lower()[:40].strip("-")
+
+
+def _refuse_irreplaceable(target: Path) -> None:
+    if target.exists() and not target.is_file():
+        raise OSError(errno.EINVAL, "it is not a file")
+    if target.exists() and not os.access(target, os.W_OK):
+        raise OSError(errno.EACCES, "it is read-only")

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 
 from core.batch import contours, exports, models, projects, stimuli
 from core.batch.command import Answer
+from core.batch.outputs import refuse_unsafe_outputs
 from core.errors import InputError, explain
 from core.pool import Pool
 from core.report.document import Draw
@@ -18,6 +19,7 @@ def main(arguments: Sequence[str] | None, draw: Draw) -> int:
             stream.reconfigure(encoding="utf-8", errors="replace")
     options = _parser(draw).parse_args(arguments)
     try:
+        refuse_unsafe_outputs(options)
         with Pool() as pool:
             sheet, notes = options.command(options, pool)
     except KeyboardInterrupt:

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from core.batch.command import Answer, NewCommand, add_fit_options, names, open_table, show_progress
+from core.batch.outputs import OutputFile
 from core.batch.stimuli import add_scoring_options, read_list, scored
 from core.errors import InputError
 from core.pool import Pool
@@ -46,7 +47,9 @@ def add_commands(new: NewCommand) -> None:
     every = new("multiverse", "fit and rank every pairing of probability and density", _multiverse)
     for axis in ("probabilities", "densities"):
         every.add_argument(f"--{axis}", type=names, metavar="A[,B…]", help="default: the paper's")
-    every.add_argument("--ranking", type=Path, metavar="OUT.csv", help="also write the ranking")
+    every.add_argument(
+        "--ranking", type=OutputFile, metavar="OUT.csv", help="also write the ranking"
+    )
     for parser in (single, every):
         _add_study_options(parser)
 
@@ -115,8 +118,6 @@ def _multiverse(chosen: Namespace, pool: Pool) -> Answer:
             f"{table.name} has no scores. Give --lexicon, or name the --probabilities."
         )
     refuse_unfit_grid(grid)
-    if chosen.ranking:
-        ranking_sheet([]).save(chosen.ranking)  # so that a bad path does not cost the whole run
     predictors = tuple(Predictor(name, is_factor=False) for name in grid.predictors)
     trials = select_trials(table, replace(roles, predictors=predictors))
     found = fit_multiverse(

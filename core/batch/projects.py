@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from core.batch.command import Answer, NewCommand, show_progress
+from core.batch.outputs import OutputFile
 from core.errors import InputError
 from core.pool import Pool
 from core.project import contour_actions, ratings_actions
@@ -29,7 +30,7 @@ _EXAMPLES = {
 def add_commands(new: NewCommand, draw: Draw) -> None:
     example = new("example", "write an example project, with its main fit", _example)
     example.add_argument("study", choices=list(_EXAMPLES))
-    example.add_argument("out", type=Path, metavar="OUT.tonewright")
+    example.add_argument("out", type=OutputFile, metavar="OUT.tonewright")
 
     report = new("report", "write a project's report", partial(_report, draw))
     report.add_argument("project", type=Path, metavar="PROJECT")
@@ -55,8 +56,6 @@ def _report(draw: Draw, options: Namespace, pool: Pool) -> Answer:
 
 def _refuse_to_lose(path: Path) -> None:
     """Before the fit, which takes a while."""
-    if not path.absolute().parent.is_dir():
-        raise InputError(f"{path} cannot be written: there is no folder {path.parent}.")
     if not path.exists() or not path.stat().st_size:
         return
     with suppress(InputError):
