@@ -14,6 +14,7 @@ from core.project.action import Action
 from core.project.history import History
 from core.project.state import Project, Step, StepState
 from gui.recent import remember
+from gui.sources import remember_sources
 from gui.worker import Ticket, Worker
 
 _MOMENT_S = 0.015
@@ -159,6 +160,7 @@ class Session(QObject):
                 return
             if self.history.record(self.project, project):
                 self.messages.clear()
+                remember_sources(project)
             self.project = project
             self._announce()
             step = action.destination(answer) if action.destination else action.step

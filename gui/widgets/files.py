@@ -15,6 +15,7 @@ from core.tables.output import Sheet
 from core.tables.table import Table
 from core.text import ENCODINGS
 from core.wording import counted, quoted
+from gui.sources import is_source
 from gui.widgets.controls import Choice, row
 from gui.widgets.text import Text
 from gui.widgets.waiting import waiting_for
@@ -71,7 +72,7 @@ def save_file(
     parent: QWidget, what: str, name: str, kinds: Mapping[str, str], write: Callable[[Path], None]
 ) -> bool:
     """Whether it was saved. `write` runs on another thread."""
-    if (path := choose_new_file(parent, f"Save the {what}", name, kinds)) is None:
+    if (path := _choose_export(parent, f"Save the {what}", name, kinds)) is None:
         return False
     try:
         with ThreadPoolExecutor(1) as thread:
@@ -145,6 +146,23 @@ class TableSource(QWidget):
         self.encoding.offer({known: known} | ENCODINGS, known)
         self._sheet_row.setVisible(len(table.sheets) > 1 and bool(table.path))
         self.sheet.offer({name: name for name in table.sheets}, table.sheet)
+
+
+def _choose_export(
+    parent: QWidget, title: str, name: str | Path, kinds: Mapping[str, str]
+) -> Path | None:
+    path = choose_new_file(parent, title, name, kinds)
+    if path is None or not is_source(path):
+        return path
+    answer = ask_about_clash(
+        parent,
+        f"{quoted(path.name)} is among the files that you have read data from. Replacing it "
+        "would lose the original.",
+    )
+    if answer is Clash.RENAME:
+        unused = unused_path(path.parent, path.stem, path.suffix)
+        return _choose_export(parent, title, unused, kinds)
+    return path if answer is Clash.REPLACE else None
 
 
 def _last_folder() -> str:

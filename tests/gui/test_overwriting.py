@@ -13,6 +13,7 @@ from core.project.file.archive import open_project, save_project
 from core.project.state import Project, Step
 from gui.window import Window
 from tests.gui.person import Person
+from tests.making import write_csv
 
 CTRL = Qt.KeyboardModifier.ControlModifier
 FIRST, MINE, THEIRS = "ma˥˥", "pa˥˥", "ta˥˥"
@@ -180,3 +181,22 @@ def test_an_untitled_project_is_offered_a_name_that_is_free(person, other, tmp_p
         save(person)
     assert items_in(tmp_path / "Untitled.tonewright") == {THEIRS}
     assert items_in(tmp_path / "Untitled 2.tonewright") == {MINE}
+
+
+@pytest.mark.parametrize(
+    ("step", "opened"),
+    [(Step.STIMULI, "data/mine.csv"), (Step.RATINGS, "data/mine.csv"), (Step.RATINGS, "data")],
+)
+def test_an_export_does_not_replace_a_file_that_was_read(person, window, tmp_path, step, opened):
+    (tmp_path / "data").mkdir()
+    rows = [["participant", "item", "rating"], ["P1", "ma55", 3], ["P2", "pa55", 4]]
+    before = (source := write_csv(tmp_path / "data/mine.csv", rows)).read_bytes()
+    person.go_to(step)
+    person.drop(tmp_path / opened)
+    add_item(person, "ta55")
+    with answering("Yes", "Cancel", path=source):
+        person.click("Export")
+    assert source.read_bytes() == before
+    with answering("Yes", "Replace it", path=source):
+        person.click("Export")
+    assert source.read_bytes() != before
