@@ -1,6 +1,7 @@
 """Failures that are put to the user in words."""
 
 import logging
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -36,4 +37,7 @@ def file_access(path: Path, verb: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise InputError(f"{path} cannot be {verb}: {error.strerror or error}.") from error
+        message = f"{path} cannot be {verb}: {error.strerror or error}."
+        if isinstance(error, PermissionError) and sys.platform == "win32":
+            message += " If it is open in Word, Excel or another program, close it and try again."
+        raise InputError(message) from error

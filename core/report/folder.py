@@ -1,11 +1,11 @@
 """Writes the report's folder. Nothing is written until all of it has been made."""
 
 import base64
-import csv
 import hashlib
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
+import re
+from collections.abc import Iterable, Iterator, Mapping, Set
 from pathlib import Path
+from tempfile import TemporaryFile
 
 import resources
 from core.errors import InputError, file_access
@@ -19,6 +19,11 @@ from core.saving import file_stem, replacing
 from core.tables.output import Sheet
 
 _CONTENTS = "contents.csv"
+_HEADER = ("file", "sha256")
+_ROW = re.compile(r"([^,]+),([0-9a-f]{64})")
+
+type _Entry = tuple[str, str]
+"""A file's path within the folder, and its checksum."""
 
 
 def write_report(
@@ -27,6 +32,7 @@ def write_report(
     """Returns the list of the files."""
     if not (blocks := list(outline(project))):
         raise InputError("This project has nothing to report yet. Measure or fit something first.")
+    _refuse_unwritable(folder)
     labels: dict[Block, str] = {}
     for kind in (Figure, Table):
         own = (block for block in blocks if isinstance(block, kind))
@@ -69,35 +75,73 @@ def _files_of(
             )
 
 
-def _write(folder: Path, files: Mapping[str, bytes]) -> Sheet:
-    """An earlier report there is replaced, but for any file of it that has been edited."""
+def _refuse_unwritable(folder: Path) -> None:
+    """Before the figures are drawn, and without making the folder."""
+    nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
     with file_access(folder, "written"):
-        earlier = _untouched(folder)
-        for name in (*files, _CONTENTS):
-            if (folder / name).exists() and folder / name not in earlier:
-                raise InputError(
-                    f"{folder / name} is not as Tonewright wrote it, and would be lost. Move it, "
-                    "or choose another folder."
-                )
-        contents = Sheet(["file", "sha256"], [[n, _checksum(data)] for n, data in files.items()])
-        for name, data in {**files, _CONTENTS: contents.as_csv()}.items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            with replacing(folder / name) as file:
-                file.write(data)
-            earlier.discard(folder / name)
-        for path in earlier:
-            path.unlink()
+        TemporaryFile(dir=nearest).close()
+
+
+def _write(folder: Path, files: Mapping[str, bytes]) -> Sheet:
+    """An earlier report there is replaced, but for any file of it that has been edited.
+
+    While the files are written, the contents list both the old and the new. So wherever this is
+    stopped, the next attempt can tell what is ours from what is the user's.
+    """
+    new = {name: _checksum(data) for name, data in files.items()}
+    with file_access(folder, "written"):
+        listed = _listed(folder)
+        old = _untouched(folder, listed | set(new.items()))
+        for name in files:
+            if (folder / name).exists() and name not in old:
+                raise _would_lose(folder / name)
+        _put(folder / _CONTENTS, _contents([*new.items(), *old.items()]).as_csv())
+        for name, data in files.items():
+            _put(folder / name, data)
+        for name in old.keys() - new.keys():
+            (folder / name).unlink()
+        contents = _contents(new.items())
+        _put(folder / _CONTENTS, contents.as_csv())
     return contents
 
 
-def _untouched(folder: Path) -> set[Path]:
-    with suppress(FileNotFoundError, KeyError, UnicodeError, csv.Error):
-        rows = csv.DictReader((folder / _CONTENTS).read_text("utf-8-sig").splitlines())
-        sums = {folder / row["file"]: row["sha256"] for row in rows}
-        present = (p for kind in ("report.*", "*/*") for p in folder.glob(kind) if p in sums)
-        same = {path for path in present if _checksum(path.read_bytes()) == sums[path]}
-        return same | {folder / _CONTENTS} if sums else set()
-    return set()
+def _put(path: Path, data: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with replacing(path) as file:
+        file.write(data)
+
+
+def _contents(entries: Iterable[_Entry]) -> Sheet:
+    return Sheet(_HEADER, list(entries))
+
+
+def _listed(folder: Path) -> set[_Entry]:
+    path = folder / _CONTENTS
+    if not path.exists():
+        return set()
+    header, *rows = path.read_text("utf-8-sig", errors="replace").splitlines() or [""]
+    entries = [found for row in rows if (found := _ROW.fullmatch(row))]
+    if header != ",".join(_HEADER) or len(entries) < len(rows):
+        raise _would_lose(path)
+    return {(found[1], found[2]) for found in entries}
+
+
+def _untouched(folder: Path, ours: Set[_Entry]) -> dict[str, str]:
+    """The checksums of the files there that are as we write them."""
+    names = {name for name, _ in ours}
+    found = {}
+    for path in (*folder.glob("report.*"), *folder.glob("*/*")):
+        if (name := path.relative_to(folder).as_posix()) in names and path.is_file():
+            with file_access(path, "opened"):
+                found[name] = _checksum(path.read_bytes())
+    return dict(found.items() & ours)
+
+
+def _would_lose(path: Path) -> InputError:
+    return InputError(
+        f"{path} is not as Tonewright wrote it, and would be lost. Move it, or choose another "
+        "folder."
+    )
 
 
 def _checksum(data: bytes) -> str:
