@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from core.errors import InputError, explain
-from core.project.file.archive import SUFFIX, open_project, origin_of, revisions, save_project
+from core.project.file.archive import SUFFIX, open_project, origin_of, save_project
 from core.project.file.origin import Origin
 from core.project.file.recovery import Copy
 from core.project.state import Project, Step
@@ -210,7 +210,9 @@ class Filing(QObject):
 
     def _worked_out(self) -> Project:
         """With its study scored here, since the thread that saves must only read it."""
-        revisions(project := self._session.project)
+        project = self._session.project
+        for step in Step:
+            project.revision(step)
         return project
 
     def _on_change(self) -> None:

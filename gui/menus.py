@@ -8,6 +8,8 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox
 
 from core.errors import InputError
+from core.project.anonymity import keys
+from core.tables.codes import key_sheet
 from gui.about import About
 from gui.desktop import IS_LINUX_BUNDLE, register
 from gui.filing import Filing
@@ -16,7 +18,7 @@ from gui.opening import Opener
 from gui.recent import recent_files
 from gui.session import Session
 from gui.side_bar import STUDIES, SideBar
-from gui.widgets.files import warn
+from gui.widgets.files import save_sheet, warn
 
 _Key = QKeySequence.StandardKey
 
@@ -36,6 +38,7 @@ def add_menus(
     recent.aboutToShow.connect(partial(_list_recent, recent, opener))
     file.addAction("&Save project", _Key.Save, filing.save)
     file.addAction("Save project &as…", "Ctrl+Shift+S", filing.save_as)
+    file.addAction("Save the &key to the codes…", partial(_save_key, window, session))
     file.addSeparator()
     file.addAction("&Import stimuli…", opener.ask_for_stimuli)
     file.addAction("Open &lexicon…", opener.ask_for_lexicon)
@@ -66,6 +69,18 @@ def add_menus(
     for number, (step, name) in enumerate(names.items(), start=1):
         go.addAction(name, f"Ctrl+{number}", partial(side_bar.go_to, step))
     _add_help(window, side_bar)
+
+
+def _save_key(window: QMainWindow, session: Session) -> None:
+    sheet = key_sheet(keys(session.project))
+    if sheet.rows:
+        save_sheet(window, sheet, "key to the codes (confidential).csv")
+    else:
+        warn(
+            window,
+            "No code here stands for a name. A saved project keeps no names: for its key, open "
+            "its files of ratings or its table of measurements again.",
+        )
 
 
 def _list_recent(menu: QMenu, opener: Opener) -> None:

@@ -78,6 +78,9 @@ class Page(QWidget):
         """Show the project. If there is nothing to show, return what the user should do next."""
         raise NotImplementedError
 
+    def why_out_of_date(self, project: Project) -> str:
+        return "Out of date: the data or the settings have changed since this was computed."
+
     def caveat(self, project: Project) -> str:
         """What must go with any figure or table that is taken from this page."""
         return "Out of date." * (not self.stale.isHidden())
@@ -103,7 +106,7 @@ class Page(QWidget):
         busy = {self.step, action and action.step} & {one.step for one in self.session.actions}
         self.main_button.setEnabled(action is not None and not busy)
         self.message.announce(self.session.messages.get(self.step, ""), Tint.BAD)
-        stale = "Out of date: the data or the settings have changed since this was computed."
+        stale = self.why_out_of_date(project)
         if action is None:
             stale += " An earlier step needs doing first: see the side bar."
         self.stale.announce(stale * project.is_out_of_date(self.step), Tint.CAUTION)

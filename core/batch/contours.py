@@ -52,7 +52,8 @@ def _measure(options: Namespace, pool: Pool) -> Answer:
         definition=Definition(options.low == "minimum", options.high == "elbow"),
     )
     found = measuring.measure(corpus, selection, pool, show_progress)
-    return found.sheet(), [corpus.summary(), *found.problems, found.method(), found.summary()]
+    notes = [corpus.summary(), *found.problems, found.tiers_used(), found.method(), found.summary()]
+    return found.sheet(), notes
 
 
 def _fit_contours(options: Namespace, pool: Pool) -> Answer:

@@ -11,17 +11,20 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from core.batch.command import Answer, NewCommand, add_sheet
+from core.batch.outputs import OutputFile
 from core.errors import InputError
 from core.pool import ChildModule, Pool
 from core.ratings.exports.responses import Layout, Request, Responses
+from core.tables.codes import coded_column, file_key, key_sheet, participant_key
 from core.tables.output import Cell, Sheet
-from core.tables.table import Column
+from core.tables.table import Column, Table
 from core.wording import counted, listed, quoted
 
 if TYPE_CHECKING:
-    from core.ratings.exports import reading
+    from core.ratings.exports import reading, withholding
 else:
     reading = ChildModule("core.ratings.exports.reading")
+    withholding = ChildModule("core.ratings.exports.withholding")
 
 _ROLES = ("participant", "item", "rating")
 
@@ -36,6 +39,12 @@ def add_commands(new: NewCommand) -> None:
     )
     ratings.add_argument(
         "--participants", type=Path, metavar="FILE", help="what is known of each participant"
+    )
+    ratings.add_argument(
+        "--keep", action="append", default=[], metavar="COL", help="a withheld column to print"
+    )
+    ratings.add_argument(
+        "--key", type=OutputFile, metavar="OUT.csv", help="write what each code stands for"
     )
     add_sheet(ratings)
 
@@ -56,8 +65,9 @@ def _ratings(options: Namespace, pool: Pool) -> Answer:
     if not rated.any():
         raise InputError(f"{table.name} holds no ratings in {quoted(rating.name)}.")
     rows = np.flatnonzero(rated)
-    others = [column for column in table.columns if column not in roles]
-    people, items = participant.take(rows), item.take(rows)
+    others, withheld = _other_columns(table, roles, [table.column(n) for n in options.keep])
+    keys = {"participant": participant_key(participant), "file of ratings": file_key(table)}
+    people, items = coded_column(participant, keys["participant"]).take(rows), item.take(rows)
     cells: list[Sequence[Cell]] = [
         people.cells(),
         items.cells(),
@@ -78,16 +88,17 @@ def _ratings(options: Namespace, pool: Pool) -> Answer:
         _kinds(table.column(responses.kind).take(rows)) if responses.kind else "",
         *responses.notes,
     ]
+    if renamed := sum(label != code for label, code in keys["participant"].items()):
+        notes.append(f"Given a code: {counted(renamed, 'participant')}. --key writes who is who.")
+    if withheld:
+        notes.append(f"Withheld as personal: {listed(withheld, 30)}. --keep prints one.")
+    if options.key:
+        key_sheet(keys).save(options.key)
     return Sheet(header, list(zip(*cells, strict=True))), list(filter(None, notes))
 
 
 def _column(responses: Responses, role: str, given: str | None) -> Column:
     table = responses.table
-    if given and not table.find(given) and any(quoted(given) in note for note in responses.notes):
-        raise InputError(
-            f"{quoted(given)} is personal data, and is withheld. Leave out --{role}: people who "
-            "have no other code are numbered."
-        )
     if name := given or getattr(responses, role):
         return table.column(name)
     headers = listed([quoted(header) for header in table.headers], most=20)
@@ -95,6 +106,23 @@ def _column(responses: Responses, role: str, given: str | None) -> Column:
         f"Say with --{role} which column of {table.name} holds the {role}. "
         f"Its columns are {headers}."
     )
+
+
+def _other_columns(
+    table: Table, roles: Sequence[Column], wanted: Sequence[Column]
+) -> tuple[list[Column], list[str]]:
+    """Those to print, and the headers of those that are withheld."""
+    printed, withheld = [], []
+    for column in (column for column in table.columns if column not in roles):
+        if column in wanted:
+            printed.append(column)
+        elif column is table.files:
+            printed.append(coded_column(column, file_key(table)))
+        elif not withholding.is_identifying(column, roles[0]):
+            printed.append(column)
+        elif any(column.texts):
+            withheld.append(quoted(column.name))
+    return printed, withheld
 
 
 def _kinds(kind: Column) -> str:

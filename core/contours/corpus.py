@@ -16,6 +16,7 @@ from core.errors import InputError, file_access
 from core.fingerprints import fingerprint
 from core.pool import ChildModule
 from core.progress import Progress, Update, unreported
+from core.tables.codes import Key, key_for
 from core.wording import counted, listed, quoted
 
 if TYPE_CHECKING:
@@ -82,21 +83,22 @@ class Look:
 @dataclass(frozen=True, eq=False)
 class Corpus:
     folder: Path
-    name: str
-    """The folder's, when it was first opened."""
     recordings: tuple[Recording, ...]
     tone_tiers: dict[str, ToneTier]
     """The tiers whose labels bear tones, the likeliest first."""
     problems: tuple[str, ...]
     encoding: str | None
     phone_tiers: tuple[str, ...]
-    fields: dict[str, list[str]]
-    """What could name each recording's speaker or condition."""
     naming: Naming
     checksums: dict[str, str]
     """The SHA-256 of each recording's files."""
     stamps: dict[str, int]
     """When each file and folder was last changed. These only spare us reading them again."""
+
+    @cached_property
+    def fields(self) -> dict[str, list[str]]:
+        """What could name each recording's speaker or condition."""
+        return fields_of([recording.name for recording in self.recordings])
 
     @cached_property
     def fingerprint(self) -> str:
@@ -115,15 +117,13 @@ class Corpus:
         names = [one.name for one in self.recordings]
         return 2 * sum(self.checksums[n] == other.checksums.get(n) for n in names) > len(names)
 
-    def named(self, naming: Naming) -> Corpus:
-        def labels(source: str | None, by_hand: Iterable[tuple[str, str]], usual: str) -> list[str]:
-            own, values = dict(by_hand), self.fields.get(source or "", [""] * len(self.recordings))
-            return [
-                own.get(r.name) or v or usual for r, v in zip(self.recordings, values, strict=True)
-            ]
-
-        speakers = labels(naming.speaker, naming.speakers, self.name)
-        conditions = labels(naming.condition, naming.conditions, "")
+    def named(self, naming: Naming, key: Key | None = None) -> Corpus:
+        """With the speakers as the paths have them, or as `key` codes those."""
+        speakers = self.speaker_labels(naming)
+        if key:
+            speakers = [key[label] for label in speakers]
+        speakers = self._overruled(speakers, naming.speakers)
+        conditions = self._overruled(self._labels(naming.condition, ""), naming.conditions)
         recordings = (
             replace(recording, speaker=speaker, condition=condition)
             for recording, speaker, condition in zip(
@@ -131,6 +131,46 @@ class Corpus:
             )
         )
         return replace(self, recordings=tuple(recordings), naming=naming)
+
+    def coded(self, naming: Naming, earlier: Corpus | None) -> Corpus:
+        """With codes for the speakers. Those of an `earlier` reading keep theirs."""
+        labels = self.speaker_labels(naming)
+        taken = {code for _, code in naming.speakers}
+        known: dict[str, str] = {}
+        if earlier and earlier.naming.speaker == naming.speaker:
+            codes = {one.name: one.speaker for one in earlier._not_named_by_hand()}
+            pairs = zip(self.recordings, labels, strict=True)
+            known = {label: codes[one.name] for one, label in pairs if one.name in codes}
+            taken |= set(codes.values())
+        return self.named(naming, key_for(labels, "S", known, taken))
+
+    def with_speakers_renamed(self, key: Key) -> Corpus:
+        recordings = tuple(replace(one, speaker=key[one.speaker]) for one in self.recordings)
+        by_hand = frozenset((file, key[who]) for file, who in self.naming.speakers if who in key)
+        return replace(self, recordings=recordings, naming=replace(self.naming, speakers=by_hand))
+
+    def speaker_labels(self, naming: Naming) -> list[str]:
+        """Each recording's, from its path. With one speaker it is the folder's name."""
+        return self._labels(naming.speaker, self.folder.resolve().name)
+
+    def speaker_key(self) -> Key:
+        pairs = zip(self.recordings, self.speaker_labels(self.naming), strict=True)
+        from_paths = set(self._not_named_by_hand())
+        return {label: one.speaker for one, label in pairs if one in from_paths}
+
+    def recording_key(self) -> Key:
+        return {one.name: f"recording {n}" for n, one in enumerate(self.recordings, start=1)}
+
+    def _not_named_by_hand(self) -> list[Recording]:
+        by_hand = dict(self.naming.speakers)
+        return [one for one in self.recordings if not by_hand.get(one.name)]
+
+    def _labels(self, source: str | None, usual: str) -> list[str]:
+        return [one or usual for one in self.fields.get(source or "", [""] * len(self.recordings))]
+
+    def _overruled(self, labels: list[str], by_hand: Iterable[tuple[str, str]]) -> list[str]:
+        own = dict(by_hand)
+        return [own.get(r.name) or label for r, label in zip(self.recordings, labels, strict=True)]
 
     def phone_tier_for(self, tier: str) -> str | None:
         """The likeliest source of the vowel onsets."""
@@ -152,7 +192,7 @@ class Corpus:
 
     def summary(self) -> str:
         speakers = list(dict.fromkeys(recording.speaker for recording in self.recordings))
-        found = f"{counted(len(self.recordings), 'recording')} in {self.name}"
+        found = counted(len(self.recordings), "recording")
         if len(speakers) == 1:
             return f"{found}, taken to be of one speaker."
         return f"{found}, of {len(speakers)} speakers: {listed(speakers, most=6)}."
@@ -210,21 +250,18 @@ def open_corpus(
     phone_tiers = sorted(
         (n for n in pooled if holds_phones(pooled[n])), key=lambda n: -len(pooled[n])
     )
-    fields = fields_of([recording.name for recording in recordings])
     corpus = Corpus(
         folder.absolute(),
-        folder.resolve().name,
         tuple(recordings),
         _tone_tiers(folder, pooled),
         tuple(problems),
         encoding,
         tuple(phone_tiers),
-        fields,
         Naming(),
         checksums,
         stamps,
     )
-    return corpus.named(propose_naming(fields))
+    return corpus.named(propose_naming(corpus.fields))
 
 
 def _checksum(path: Path) -> str:

@@ -50,4 +50,10 @@ def propose_naming(fields: dict[str, list[str]]) -> Naming:
     speaker = next(iter(folders + codes), None)
     # A rate that is named once is a word in a sentence.
     conditions = [field for field in rates if field in recurring or field.startswith("folder")]
-    return Naming(speaker, next(iter(conditions + folders[1:]), None))
+    conditions += [field for field in folders[1:] if _recurs(fields[field], fields[folders[0]])]
+    return Naming(speaker, next(iter(conditions), None))
+
+
+def _recurs(inner: list[str], outer: list[str]) -> bool:
+    """A condition's folder recurs under several speakers. Others may be named after people."""
+    return len({*zip(inner, outer, strict=True)}) >= 1.5 * len({*inner})

@@ -124,6 +124,7 @@ class ContourFit:
     @property
     def optimum_fingerprint(self) -> str:
         """Equal for fits that differ only in their intervals or their groups."""
+        rises, parameters = self.rises, self.estimation.optimum.parameters
         return fingerprint(
-            self.rises.fingerprint, self.estimation.optimum.parameters, self.settings.seed
+            rises.durations_ms, rises.observed, rises.speaker, parameters, self.settings.seed
         )

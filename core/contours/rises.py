@@ -1,7 +1,7 @@
 """The measured rises that the model is fitted to, from a table or from recordings."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import Self
 
@@ -20,6 +20,10 @@ FEWEST_TOKENS = 20
 MOST_TOKENS = 100_000
 MOST_SPEAKERS = 500
 MOST_LEVELS = 50
+RECORDINGS, TABLE = "the recordings", "the table"
+"""What a project's results call their source, since a file may be named after someone."""
+_USUAL_CONDITIONS = {header_key(name) for name in (*Context._fields, "rate", "speech rate", "tone")}
+_SIZE_HEADERS = ("M_hz", "M", "magnitude_hz", "magnitude")
 _ALIASES = {
     "syllable": ("syllable_duration", "syllable_dur", "duration"),
     "vowel_onset": (),
@@ -77,6 +81,11 @@ class Rises:
             )
         return groups
 
+    def with_conditions(self, picked: Collection[str]) -> Rises:
+        """With only the usual ones, and these."""
+        kept = {n: one for n, one in self.conditions.items() if is_condition(n, picked)}
+        return replace(self, conditions=kept)
+
     def __len__(self) -> int:
         return len(self.speaker)
 
@@ -133,13 +142,28 @@ def rises_of_measurements(measurements: Measurements) -> Rises:
     }
     numbers = np.reshape([token.numbers for token in found], (-1, 6)).T.copy()
     return Rises(
-        f"{measurements.source} (tone {measurements.selection.tone})",
+        f"{RECORDINGS} (tone {measurements.selection.tone})",
         numbers[:3],
         numbers[3:],
         speaker,
         speakers,
         conditions={name: one for name, one in conditions.items() if len(one[0]) <= MOST_LEVELS},
     ).checked()
+
+
+def is_condition(header: str, picked: Collection[str]) -> bool:
+    return header_key(header) in _USUAL_CONDITIONS | {header_key(name) for name in picked}
+
+
+def speaker_column(table: Table) -> Column | None:
+    return table.guess("speaker", "talker", "subject", "subj", "participant", "spk")
+
+
+def role_columns(table: Table) -> list[Column]:
+    """Those that `rises_of_table` would read, as far as the table has them."""
+    times = (table.find(*_time_headers(name)) for name in _ALIASES)
+    others = table.find(*_SIZE_HEADERS), table.find("status"), speaker_column(table)
+    return [column for column in (*times, *others) if column]
 
 
 def looks_like_rises(table: Table) -> bool:
@@ -154,8 +178,8 @@ def rises_of_table(table: Table, anchor_to_syllable: bool = False) -> Rises:
         notes.append(table.left_out(~kept, "a status other than “ok”"))
 
     timed = ["syllable", "L", "H"] + ["vowel_onset", "interval"] * (not anchor_to_syllable)
-    columns = {name: _time_column(table, name) for name in timed}
-    columns["M"] = _column(table, "M_hz", "M", "magnitude_hz", "magnitude")
+    columns = {name: _column(table, *_time_headers(name)) for name in timed}
+    columns["M"] = _column(table, *_SIZE_HEADERS)
     values = {name: table.numbers(column, kept) for name, column in columns.items()}
     for name, column in columns.items():
         notes.append(table.left_out(kept & np.isnan(values[name]), f"no {quoted(column.name)}"))
@@ -173,7 +197,7 @@ def rises_of_table(table: Table, anchor_to_syllable: bool = False) -> Rises:
 
     speakers: tuple[str, ...] = ("all",)
     speaker: Indices = np.zeros(kept.sum(), dtype=int)
-    if who := table.guess("speaker", "talker", "subject", "subj", "participant", "spk"):
+    if who := speaker_column(table):
         table.refuse(who, kept & who.is_empty(), "leaves a token without a speaker. Fill it in")
         speakers, speaker = table.categories(who, kept)
     else:
@@ -193,9 +217,8 @@ def rises_of_table(table: Table, anchor_to_syllable: bool = False) -> Rises:
     ).checked()
 
 
-def _time_column(table: Table, name: str) -> Column:
-    stems = (name, *_ALIASES[name])
-    return _column(table, *(stem + unit for unit in ("_ms", "_s", "") for stem in stems))
+def _time_headers(name: str) -> list[str]:
+    return [stem + unit for unit in ("_ms", "_s", "") for stem in (name, *_ALIASES[name])]
 
 
 def _column(table: Table, *names: str) -> Column:

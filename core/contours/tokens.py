@@ -22,6 +22,7 @@ from core.contours.landmarks import (
     find_landmarks,
 )
 from core.contours.syllables import Syllable, find_syllables, with_phones
+from core.tables.codes import Key
 from core.tables.output import Cell, Sheet
 from core.wording import counted, listed, quoted
 
@@ -114,10 +115,6 @@ class Measurements:
     """(2, frames) for each recording with tokens: time in s, and F0."""
     problems: tuple[str, ...]
 
-    @property
-    def source(self) -> str:
-        return self.corpus.name
-
     def summary(self) -> str:
         counts = Counter(token.status for token in self.tokens)
         measured = counts.pop(Status.OK, 0)
@@ -127,6 +124,14 @@ class Measurements:
             f"measured, as {self.selection.direction}s." + (reasons and f" Left out: {reasons}.")
         )
 
+    def tiers_used(self) -> str:
+        """Apart from `method`, since a tier may be named after its speaker."""
+        tier, phone_tier = self.selection.tier, self.selection.phone_tier
+        said = f"Tones came from the tier {quoted(str(tier))}."
+        if phone_tier not in (None, tier):
+            said += f" Vowel onsets came from {quoted(str(phone_tier))}."
+        return said
+
     def method(self, most_speakers: int = 4) -> str:
         ranges = [
             f"{low:.0f}–{high:.0f} Hz" + f" for {who}" * (len(self.ranges_hz) > 1)
@@ -134,10 +139,7 @@ class Measurements:
         ]
         selection, corpus = self.selection, self.corpus
         drawn = sum(bool(one.pitch_tier) for one in corpus.recordings if one.name in self.tracks)
-        is_apart = selection.phone_tier not in (None, selection.tier)
         said = [
-            f"Tones came from the tier {quoted(str(selection.tier))}.",
-            f"Vowel onsets came from {quoted(str(selection.phone_tier))}." * is_apart,
             "F0 was tracked by Praat's autocorrelation method, in the range "
             f"{listed(ranges, most_speakers)}." * (drawn < len(self.tracks)),
             f"F0 came from a PitchTier in {counted(drawn, 'recording')}." * bool(drawn),
@@ -160,12 +162,12 @@ class Measurements:
                     own[at_s] = own.get(at_s, "") + label
         return dict(marks)
 
-    def sheet(self) -> Sheet:
+    def sheet(self, file_key: Key | None = None) -> Sheet:
         header = ["file", "label", "start_s", "syllable_ms", "vowel_onset_ms", "interval_ms"]
         header += ["L_ms", "H_ms", "M_hz", "status", "speaker", *Context._fields, "review"]
         rows: list[list[Cell]] = [
             [
-                t.file,
+                file_key[t.file] if file_key else t.file,
                 t.label,
                 round(t.start_s, 4),
                 *t.numbers,

@@ -18,7 +18,7 @@ from core.errors import InputError
 from core.pool import ChildModule, Job, Pool
 from core.progress import Progress, within
 from core.project.action import Action
-from core.project.state import MeasuredTable, Project, Recordings, Result, Step
+from core.project.state import CONTOUR_EXAMPLE, MeasuredTable, Project, Recordings, Result, Step
 from core.tables.table import Table
 
 if TYPE_CHECKING:
@@ -41,7 +41,10 @@ def open_measurements(path: Path, encoding: str | None = None, sheet: str | None
         review = project.review
         if isinstance(project.contours, Recordings):
             review = review.carried_over(project.contours.corpus.checksums, {}, False)
-        return replace(project, contours=MeasuredTable(table), review=review)
+        picked: frozenset[str] = frozenset()
+        if isinstance(before := project.contours, MeasuredTable):
+            picked = before.picked_columns
+        return replace(project, contours=MeasuredTable(table, picked_columns=picked), review=review)
 
     return Action(Step.RECORDINGS, f"Opening {path.name}", job, apply, path=path)
 
@@ -208,11 +211,10 @@ def _reopened(before: Recordings | None, corpus: Corpus) -> Recordings:
     name = corpus.tier(None)
     proposed = Selection(corpus.tone_tiers[name].likely_rise, name)
     if before is None:
-        return Recordings(corpus, proposed)
+        is_example = corpus.folder.name == CONTOUR_EXAMPLE
+        return Recordings(corpus.coded(corpus.naming, None), proposed, is_example)
     tier = corpus.tone_tiers.get(str(before.selection.tier))
     is_possible = tier is not None and before.selection.tone in tier.tones
     is_renamed = before.corpus.naming != propose_naming(before.corpus.fields)
-    named = replace(corpus, name=before.corpus.name).named(
-        before.corpus.naming if is_renamed else corpus.naming
-    )
-    return Recordings(named, before.selection if is_possible else proposed)
+    coded = corpus.coded(before.corpus.naming if is_renamed else corpus.naming, before.corpus)
+    return before.with_corpus(coded, before.selection if is_possible else proposed)

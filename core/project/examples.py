@@ -21,6 +21,7 @@ from core.ratings.simulation import simulate_answers
 from core.tables.reader import tabulate
 
 _PARTICIPANTS, _CARELESS = 100, 3
+_SIMULATED = "These ratings are simulated, from T|C and the GNM. No listener gave them."
 _OTHER_TRIALS = {
     "practice": {"practice1.wav": 70, "practice2.wav": 40, "practice3.wav": 55},
     "catch": {"real1.wav": 97, "real2.wav": 97, "noise1.wav": 3, "noise2.wav": 3},
@@ -76,7 +77,8 @@ def wordlikeness_study(progress: Progress) -> tuple[Stimuli, Responses]:
         scale=(0, 100),
         rows_read=len(table),
         dropped=(),
-        notes=("These ratings are simulated, from T|C and the GNM. No listener gave them.",),
+        notes=(_SIMULATED,),
+        public_notes=(_SIMULATED,),
     )
     return Stimuli(tuple((text,) for text in texts)), responses
 

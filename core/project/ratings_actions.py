@@ -1,18 +1,15 @@
 """Opening ratings, and fitting one model or a multiverse to them."""
 
-import re
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-import numpy as np
-
-from core.arrays import Mask
 from core.phonology.stimuli import Stimuli
 from core.pool import ChildModule, Pool, Task
 from core.progress import Progress
 from core.project.action import Action
 from core.project.matching import with_items
+from core.project.reopening import continued
 from core.project.state import Project, Result, Step
 from core.project.study import Ratings
 from core.ratings.design import Design
@@ -22,9 +19,7 @@ from core.ratings.inspection import Model, fit_and_inspect
 from core.ratings.multiverse import Multiverse, fit_multiverse
 from core.ratings.roles import Predictor, Roles, propose_roles, usual_scale
 from core.ratings.scale import labels_in, plain_order
-from core.ratings.screening import Exclusions
 from core.ratings.trials import Trials
-from core.tables.table import Table
 
 if TYPE_CHECKING:
     from core.project import examples
@@ -53,19 +48,8 @@ def open_example() -> Action:
 
 def with_responses(project: Project, responses: Responses) -> Project:
     """Files that are opened again keep the user's choices, as far as these still fit."""
-    before, table = project.ratings, responses.table
-    if before and _are_same_files(before.responses, responses):
-        old, roles = before.responses.table, before.roles
-        columns = {roles.participant, roles.item, roles.rating, roles.kind, roles.time, roles.start}
-        if columns & {*old.headers} <= {*table.headers} and None not in (
-            roles.participant,
-            roles.item,
-            roles.rating,
-        ):
-            exclusions = _still_meant(before, table)
-            return replace(
-                project, ratings=replace(before, responses=responses, exclusions=exclusions)
-            )
+    if project.ratings and (ratings := continued(project.ratings, responses)):
+        return replace(project, ratings=ratings)
     return _with_first_predictors(replace(project, ratings=Ratings(responses, roles_of(responses))))
 
 
@@ -130,38 +114,6 @@ def fit_all_models(project: Project) -> Action | None:
         fit_multiverse, trials, study.grid(project.grid), project.ratings_settings, earlier
     )
     return Action(Step.MULTIVERSE, "Fitting every model", job, apply, revision, comes_in_parts=True)
-
-
-def _are_same_files(before: Responses, after: Responses) -> bool:
-    """A saved project has no paths, so there the table's name must tell, whatever the count."""
-    if before.request.paths:
-        return before.request.paths == after.request.paths
-    return len({re.sub(r"^[\d,]+ files? in ", "", one.table.name) for one in (before, after)}) == 1
-
-
-def _still_meant(before: Ratings, table: Table) -> Exclusions:
-    """Rows may have moved, and participants who were given numbers may have other numbers."""
-    roles, old, exclusions = before.roles, before.responses.table, before.exclusions
-
-    def answers(source: Table, rows: Mask) -> list[list[str]]:
-        names = (roles.participant, roles.item, roles.rating)
-        return [source.column(str(name)).take(np.flatnonzero(rows)).cells() for name in names]
-
-    def is_same_person(label: str) -> bool:
-        return answers(old, rows_of(old, label)) == answers(table, rows_of(table, label))
-
-    def rows_of(source: Table, label: str) -> Mask:
-        column = source.column(str(roles.participant))
-        return np.equal(column.texts, label)[column.codes]
-
-    marked = [np.isin(np.arange(len(source)), list(exclusions.rows)) for source in (old, table)]
-    return replace(
-        exclusions,
-        participants=frozenset(filter(is_same_person, exclusions.participants)),
-        rows=exclusions.rows
-        if answers(old, marked[0]) == answers(table, marked[1])
-        else frozenset(),
-    )
 
 
 def _with_first_predictors(project: Project) -> Project:

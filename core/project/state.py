@@ -10,7 +10,15 @@ from core.contours.corpus import Corpus, Look
 from core.contours.result import ContourFit
 from core.contours.result import Settings as ContourSettings
 from core.contours.review import Review, reviewed
-from core.contours.rises import Rises, rises_of_measurements, rises_of_table
+from core.contours.rises import (
+    TABLE,
+    Rises,
+    is_condition,
+    rises_of_measurements,
+    rises_of_table,
+    role_columns,
+    speaker_column,
+)
 from core.contours.targets import Targets
 from core.contours.tokens import Measurements, Selection
 from core.errors import InputError
@@ -27,6 +35,7 @@ from core.ratings.roles import usual_scale
 from core.ratings.scale import labels_in, plain_order
 from core.ratings.trials import Trials
 from core.saving import UNSAVED
+from core.tables.codes import coded_levels, speaker_key
 from core.tables.table import Table
 from core.versions import Versions, versions
 
@@ -76,10 +85,21 @@ class Imported:
 class Recordings:
     corpus: Corpus
     selection: Selection
+    is_example: bool = False
     later_stamps: dict[str, int] = field(default_factory=dict, compare=False)
     """In place of the corpus's, once its files have been found the same under other dates."""
     missing: tuple[str, ...] = field(default=(), compare=False, metadata=UNSAVED)
     """The sounds that were not in their place at the last look."""
+
+    def with_corpus(self, corpus: Corpus, selection: Selection) -> Recordings:
+        """A pitch range is dropped if its speaker's code has come to mean someone else."""
+        if corpus.naming.speaker != self.corpus.naming.speaker:
+            before = {one.name: one.speaker for one in self.corpus.recordings}
+            pairs = {(before.get(one.name, one.speaker), one.speaker) for one in corpus.recordings}
+            changed = {code for pair in pairs if pair[0] != pair[1] for code in pair}
+            ranges = frozenset(one for one in selection.ranges_hz if one[0] not in changed)
+            selection = replace(selection, ranges_hz=ranges)
+        return Recordings(corpus, selection, self.is_example)
 
     def look_again(self) -> Look:
         return self.corpus.look_again(self.later_stamps or self.corpus.stamps)
@@ -93,6 +113,33 @@ class Recordings:
 class MeasuredTable:
     table: Table
     anchor_to_syllable: bool = False
+    picked_columns: frozenset[str] = frozenset()
+    """Those that the user wants saved, though they have no role."""
+
+    def columns_in_use(self, by: str | None) -> set[str]:
+        """`by` is the condition that divides the fit."""
+        conditions = (name for name in self.table.headers if is_condition(name, [by or ""]))
+        return {*conditions, *(column.name for column in role_columns(self.table))}
+
+    def every_rise(self) -> Rises:
+        """With the speakers' own labels, and every column that could be a condition."""
+        return rises_of_table(self.table, self.anchor_to_syllable)
+
+    def rises(self, by: str | None) -> Rises:
+        """Less all that could name someone."""
+        rises = self.every_rise().with_conditions({*self.picked_columns, by or ""})
+        if speakers := speaker_column(self.table):
+            levels, codes = coded_levels(rises.speakers, rises.speaker, speaker_key(speakers))
+            rises = replace(rises, speakers=levels, speaker=codes)
+        return replace(rises, source=TABLE)
+
+
+def model_revision(trials: Trials, settings: RatingsSettings) -> str:
+    return fingerprint(trials.fingerprint, settings)
+
+
+def contour_revision(rises: Rises, settings: ContourSettings) -> str:
+    return fingerprint(rises.fingerprint, settings)
 
 
 @dataclass(frozen=True)
@@ -123,13 +170,13 @@ class Project:
     def revision(self, step: Step) -> str:
         """What the step's result depends on. Undoing a change makes an old result current again."""
         if step is Step.RATINGS_MODEL and self.study and isinstance(self.study.design, Design):
-            return fingerprint(self.study.design.trials.fingerprint, self.ratings_settings)
+            return model_revision(self.study.design.trials, self.ratings_settings)
         if step is Step.MULTIVERSE and self.study:
             trials = self.study.grid_trials(grid := self.study.grid(self.grid))
             if isinstance(trials, Trials):
                 return fingerprint(trials.fingerprint, grid, self.ratings_settings)
         if step is Step.CONTOUR_MODEL and isinstance(self.rises, Rises):
-            return fingerprint(self.rises.fingerprint, self.contour_settings)
+            return contour_revision(self.rises, self.contour_settings)
         if step is Step.LANDMARKS and isinstance(self.contours, Recordings):
             return self.contours.fingerprint
         return ""
@@ -190,7 +237,7 @@ class Project:
     def is_example(self) -> bool:
         """Whether any data here were made up by the program."""
         return bool(self.ratings and self.ratings.responses.table.name == RATINGS_EXAMPLE) or (
-            isinstance(self.contours, Recordings) and self.contours.corpus.name == CONTOUR_EXAMPLE
+            isinstance(self.contours, Recordings) and self.contours.is_example
         )
 
     @property
@@ -209,12 +256,21 @@ class Project:
         """What the contour model would be fitted to, or why it cannot be."""
         try:
             if isinstance(self.contours, MeasuredTable):
-                return rises_of_table(self.contours.table, self.contours.anchor_to_syllable)
+                return self.contours.rises(self.contour_settings.by)
             if self.reviewed and self.is_current(Step.LANDMARKS):
                 return rises_of_measurements(self.reviewed)
         except InputError as error:
             return error
         return None
+
+    @property
+    def divisions(self) -> list[str]:
+        """What the contours could be divided by, for a fit of each group."""
+        if not isinstance(self.rises, Rises):
+            return []
+        if isinstance(self.contours, MeasuredTable):
+            return list(self.contours.every_rise().divisions)
+        return list(self.rises.divisions)
 
     def state(self, step: Step) -> StepState:
         if step is Step.EXPLORE:

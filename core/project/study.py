@@ -12,9 +12,14 @@ from core.ratings.exports.responses import Responses
 from core.ratings.multiverse import Grid, refuse_unfit_grid, usual_grid
 from core.ratings.roles import Predictor, Roles, looks_like_factor
 from core.ratings.screening import Exclusions, Ledger, Screening, screen
-from core.ratings.trials import Trials, select_trials
+from core.ratings.trials import Factor, Trials, select_trials
+from core.saving import UNSAVED
+from core.tables.codes import Key, coded_levels, participant_key
 from core.tables.table import Column, Table
 from core.wording import counted, listed, quoted
+
+SOURCE = "This study"
+"""What results call their ratings, since a file may be named after someone."""
 
 
 @dataclass(frozen=True)
@@ -24,6 +29,10 @@ class Ratings:
     exclusions: Exclusions = field(default_factory=Exclusions)
     matches: frozenset[tuple[str, str]] = frozenset()
     """Items that were matched by hand, each with its stimulus's transcription."""
+    picked_columns: frozenset[str] = frozenset()
+    """Those that the user wants saved, though they have no role."""
+    warning: str = field(default="", compare=False, metadata=UNSAVED)
+    """Of choices that could not be carried over to these files."""
 
 
 class Study:
@@ -38,6 +47,14 @@ class Study:
     def labels(self) -> Column | None:
         """The item column as it was read."""
         return self._read.find(self._roles.item) if self._roles.item else None
+
+    @cached_property
+    def participants(self) -> Column | None:
+        return self._read.find(self._roles.participant) if self._roles.participant else None
+
+    @cached_property
+    def participant_key(self) -> Key:
+        return participant_key(self.participants) if self.participants else {}
 
     @cached_property
     def matching(self) -> Matching | None:
@@ -75,6 +92,11 @@ class Study:
     @cached_property
     def numbers(self) -> list[str]:
         return [column.name for column in self.candidates if not looks_like_factor(column)]
+
+    def displaced_name(self, column: Column) -> str | None:
+        """What the stimuli's column is called, if this one of the ratings' has its usual name."""
+        displaced = self.table.find(f"stimulus {column.name}")
+        return displaced.name if displaced else None
 
     def grid(self, chosen: Grid | None) -> Grid:
         """Less any row or column whose predictors have gone."""
@@ -120,7 +142,9 @@ class Study:
             trials = select_trials(self.table, roles, ledger.kept)
         except InputError as error:
             raise InputError(" ".join([str(error), *said])) from error
-        return replace(trials, notes=(*said, *trials.notes))
+        people = trials.participants
+        coded = Factor(*coded_levels(people.levels, people.codes, self.participant_key))
+        return replace(trials, source=SOURCE, participants=coded, notes=(*said, *trials.notes))
 
 
 # Ticking a predictor leaves these as they were.

@@ -90,7 +90,10 @@ def binned(y: Floats, steps: Steps | None) -> Indices:
 
 def account(responses: Responses, ledger: Ledger | None) -> list[tuple[str, int]]:
     """Every row of the files, by what became of it."""
-    dropped = [(f"{one.reason} (first: {one.first})", one.count) for one in responses.dropped]
+    dropped = [
+        (f"{one.reason} (first: {one.first})" if one.first else one.reason, one.count)
+        for one in responses.dropped
+    ]
     return [*(ledger.counts().items() if ledger else [("read", len(responses.table))]), *dropped]
 
 

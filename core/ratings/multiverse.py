@@ -60,8 +60,8 @@ class Finding:
 
     slopes: Mapping[Part, Estimate]
     """Per unit."""
-    change: Outcomes
-    """Per SD."""
+    change: Outcomes | None
+    """Per SD. None in a project from before effects were worked out for the population."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,6 +90,11 @@ class Multiverse:
         return self.is_whole and all(fit.converged for fit in self.fits.values())
 
     @property
+    def lacks_effects(self) -> bool:
+        findings = (one for fit in self.fits.values() for one in fit.findings.values())
+        return any(finding.change is None for finding in findings)
+
+    @property
     def parts(self) -> list[Part]:
         return [
             p
@@ -105,6 +110,12 @@ class Multiverse:
     def sentence(self) -> str:
         done = f"{len(self.fits)} of {len(self.grid.cells)} models are fitted. "
         return done * (not self.is_whole) + comparison.ranking_sentence(self.standings)
+
+
+LACKS_EFFECTS = (
+    "The multiverse is out of date: an earlier version of Tonewright fitted it, and gave intervals "
+    "on the rating scale that were too narrow. Those are left out. Fit it again to get them."
+)
 
 
 def label(option: Option) -> str:

@@ -6,7 +6,7 @@ from enum import Enum
 
 from core.ratings.comparison import checks
 from core.ratings.multiverse import Finding, Multiverse, Option, label
-from core.ratings.result import Estimate
+from core.ratings.result import Estimate, Outcomes
 from core.tables.output import Sheet
 from core.wording import rounded
 
@@ -43,9 +43,9 @@ class Table:
     def blocks(self) -> Iterator[Block]:
         if self.is_implied:
             share = "Percentage points per SD"
-            yield self._block("Expected rating", "Points per SD", lambda f: f.change.rating)
-            yield self._block("Chance of the bottom", share, lambda f: f.change.bottom.times(100))
-            yield self._block("Chance of the top", share, lambda f: f.change.top.times(100))
+            yield self._change("Expected rating", "Points per SD", lambda one: one.rating)
+            yield self._change("Chance of the bottom", share, lambda one: one.bottom.times(100))
+            yield self._change("Chance of the top", share, lambda one: one.top.times(100))
             return
         for part in self.multiverse.parts:
             title = f"{part.short_meaning} ({part})"
@@ -69,11 +69,14 @@ class Table:
         ]
         return Sheet(["", "Density", *map(label, self.columns)], rows)
 
-    def _block(self, title: str, unit: str, pick: Callable[[Finding], Estimate]) -> Block:
+    def _change(self, title: str, unit: str, pick: Callable[[Outcomes], Estimate]) -> Block:
+        return self._block(title, unit, lambda f: pick(f.change) if f.change else None)
+
+    def _block(self, title: str, unit: str, pick: Callable[[Finding], Estimate | None]) -> Block:
         estimates = {
-            (cell.density, cell.probability): pick(fit.findings[option])
+            (cell.density, cell.probability): estimate
             for cell, fit in self.multiverse.fits.items()
-            if (option := cell[self.axis.value])
+            if (option := cell[self.axis.value]) and (estimate := pick(fit.findings[option]))
         }
         return Block(title, unit, estimates)
 
@@ -86,9 +89,12 @@ def effects_sheet(multiverse: Multiverse) -> Sheet:
             for cell in multiverse.grid.cells
             if (fit := multiverse.fits.get(cell))
             for option, finding in fit.findings.items()
-            for quantity, e in (
-                *((f"slope_{part}", slope) for part, slope in finding.slopes.items()),
-                *((f"{name}_per_sd", change) for name, change in finding.change.named()),
-            )
+            for quantity, e in _quantities(finding)
         ],
     )
+
+
+def _quantities(finding: Finding) -> Iterator[tuple[str, Estimate]]:
+    yield from ((f"slope_{part}", slope) for part, slope in finding.slopes.items())
+    if finding.change:
+        yield from ((f"{name}_per_sd", change) for name, change in finding.change.named())

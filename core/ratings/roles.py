@@ -69,9 +69,20 @@ def propose_roles(table: Table) -> Roles:
     participant, item, rating = (column.name if column else None for column in found.values())
     low, high = usual_scale(found["rating"])
     others = [column for column in table.columns if column not in found.values()]
-    known = [c for c in others if len(others) == 1 or header_key(c.name) in _USUAL_PREDICTORS]
+    known = [column for column in others if header_key(column.name) in _USUAL_PREDICTORS]
+    if len(others) == 1 and _describes_items(others[0], found["item"]):
+        known = others
     predictors = tuple(Predictor(column.name, looks_like_factor(column)) for column in known)
     return Roles(participant, item, rating, low, high, predictors)
+
+
+def _describes_items(column: Column, item: Column | None) -> bool:
+    """Whether each item has one value, however many rated it. Names and remarks are not so."""
+    if item is None or 2 * len(item.texts) > len(item.codes):
+        return False
+    someones = np.zeros(len(item.texts), dtype=int)
+    someones[item.codes] = column.codes
+    return len(column.texts) > 1 and bool((someones[item.codes] == column.codes).all())
 
 
 def role_columns(table: Table, roles: Roles) -> tuple[Column, Column, Column]:

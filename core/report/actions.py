@@ -1,13 +1,13 @@
 """Writing the report, as a task for a child process and as an action for the window."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from core.pool import ChildModule, Task
 from core.project.action import Action
+from core.project.anonymity import anonymised
 from core.project.state import Project, Step
 from core.report.document import Draw
 from core.tables.output import Sheet
@@ -19,7 +19,7 @@ else:
 
 
 def report_task(project: Project, title: str, folder: Path, draw: Draw) -> Task[Sheet]:
-    return partial(report_folder.write_report, replace(project, imported=None), title, folder, draw)
+    return partial(report_folder.write_report, anonymised(project), title, folder, draw)
 
 
 def write_report(

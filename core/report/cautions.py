@@ -2,6 +2,7 @@
 
 from core.contours import findings
 from core.project.state import Project, Step
+from core.ratings.multiverse import LACKS_EFFECTS
 
 _RESULTS = {
     Step.RATINGS_MODEL: "The model of the ratings is",
@@ -22,7 +23,9 @@ def cautions_on(project: Project, step: Step) -> list[str]:
     if (result := project.result(step)) is None:
         return []
     said = []
-    if project.is_out_of_date(step):
+    if step is Step.MULTIVERSE and result.value.lacks_effects:
+        said.append(LACKS_EFFECTS)
+    elif project.is_out_of_date(step):
         said.append(
             f"{_RESULTS[step]} out of date: the data or the settings have changed since. What is "
             "reported is the earlier result."

@@ -1,6 +1,7 @@
 """The results and diagnostics of a contour study."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from core.contours import findings, shown
 from core.contours.overview import overview
@@ -22,7 +23,8 @@ def results(project: Project) -> Iterator[Block]:
                 Plot.CONTOURS,
                 contours,
             )
-        yield Attachment("landmarks.csv", "Every token, measured or not", measured.sheet)
+        tokens = partial(measured.sheet, measured.corpus.recording_key())
+        yield Attachment("landmarks.csv", "Every token, measured or not", tokens)
     if (result := project.contour_fit) is None:
         return
     fit = result.value

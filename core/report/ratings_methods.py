@@ -7,7 +7,7 @@ from core.phonology import findings as stimulus_findings
 from core.phonology.lexicon import SyllableLexicon
 from core.phonology.stimuli import Stimuli
 from core.predictors import title
-from core.project.state import Project, Step
+from core.project.state import RATINGS_EXAMPLE, Project, Step
 from core.project.study import Study
 from core.ratings import findings
 from core.ratings.accounts import account
@@ -19,6 +19,7 @@ from core.ratings.result import LEAST_ESS, MOST_RHAT, RatingsFit, Settings
 from core.ratings.screening import Ledger
 from core.ratings.trials import Trials
 from core.report.document import Paragraph, paragraph
+from core.tables.codes import nameless_origin
 from core.versions import Versions
 from core.wording import counted, listed
 
@@ -96,13 +97,16 @@ def _source(study: Study, is_fitted: bool) -> Paragraph:
     responses, ledger = study.ratings.responses, study.ledger
     fates = account(responses, ledger if isinstance(ledger, Ledger) else None)
     told = [f"{fate.partition(' (first: ')[0]} ({count:,})" for fate, count in fates]
+    origin = nameless_origin(responses.table)
+    if responses.table.name == RATINGS_EXAMPLE:
+        origin = RATINGS_EXAMPLE
     if is_fitted:
         told = told[len(told) - len(responses.dropped) :]
     return paragraph(
-        f"The ratings came from {responses.table.name}, read as {responses.platform}, with "
+        f"The ratings came from {origin}, read as {responses.platform}, with "
         f"{counted(responses.rows_read, 'row')}.",
         f"{'Dropped in reading' if is_fitted else 'Of these'}: {listed(told, 30)}." * bool(told),
-        *responses.notes,
+        *responses.public_notes,
     )
 
 

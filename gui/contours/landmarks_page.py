@@ -98,6 +98,6 @@ class MethodTab(Tab[Project]):
 
     def display(self, shown: Project) -> None:
         assert shown.reviewed is not None
-        self.method.say(shown.reviewed.method())
+        self.method.say(f"{shown.reviewed.tiers_used()} {shown.reviewed.method()}")
         self.problems.clear()
         self.problems.addItems(shown.reviewed.problems or ["Every file could be used."])

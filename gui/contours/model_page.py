@@ -8,7 +8,6 @@ from PySide6.QtCore import QTimer
 
 from core.contours import findings
 from core.contours.result import ContourFit, Search, Settings
-from core.contours.rises import Rises
 from core.progress import Update
 from core.project.action import Action
 from core.project.contour_actions import ask_which_targets, fit_contour_model
@@ -84,15 +83,12 @@ class ContourModelPage(Page):
         self._redraw.timeout.connect(lambda: self.live_search.plot(self._latest_search))
 
     def display(self, project: Project) -> str | None:
-        settings, result, rises = project.contour_settings, project.contour_fit, project.rises
+        settings, result = project.contour_settings, project.contour_fit
         self.speakers.offer(_SPEAKERS, settings.pooled)
         self.intervals.offer(_INTERVALS, settings.resamples)
         self.preset.offer(_SEARCHES, settings.as_supplement)
         self.seed.show_seed(settings.seed)
-        divisions = [
-            *(rises.divisions if isinstance(rises, Rises) else ()),
-            *filter(None, [settings.by]),
-        ]
+        divisions = [*project.divisions, *filter(None, [settings.by])]
         self.by.offer(
             dict([(None, "(no groups)"), *((d, d.replace("_", " ")) for d in divisions)]),
             settings.by,

@@ -24,6 +24,7 @@ from gui.session import Session
 from gui.widgets.controls import Choice, row
 from gui.widgets.files import TableSource
 from gui.widgets.grid import Grid
+from gui.widgets.kept_columns import KeptColumns
 from gui.widgets.tabs import LazyTabs
 from gui.widgets.text import Banner, ProblemList, Tint
 
@@ -80,7 +81,15 @@ class RecordingsPage(Page):
         self.context = ContextTab(session)
         self.tabs = LazyTabs[Project]({"Files and speakers": self.files, "Context": self.context})
         missing = MissingRecordings(session, self)
-        for widget in (missing, self.source, self.status, self.problems, self._choices):
+        self.columns = KeptColumns(self._pick_columns)
+        for widget in (
+            missing,
+            self.source,
+            self.columns,
+            self.status,
+            self.problems,
+            self._choices,
+        ):
             self.body.addWidget(widget)
         self.body.addWidget(self.tabs, 1)
         self.body.addWidget(self.preview, 1)
@@ -96,7 +105,7 @@ class RecordingsPage(Page):
                 "Open or drop a folder of sounds, each with a TextGrid of the same name. If L, H "
                 "and M are already measured, open their table instead."
             )
-        for table_widget in (self.source, self.preview):
+        for table_widget in (self.source, self.columns, self.preview):
             table_widget.setVisible(isinstance(source, MeasuredTable))
         if isinstance(source, Recordings):
             self._show_recordings(source)
@@ -106,6 +115,8 @@ class RecordingsPage(Page):
         if self.is_new("source", source.table):
             self.source.show_table(source.table)
             self.preview.show_table(source.table)
+        in_use = source.columns_in_use(project.contour_settings.by)
+        self.columns.offer(source.table, in_use, source.picked_columns)
         self.anchor.setChecked(source.anchor_to_syllable)
         if isinstance(rises := project.rises, Rises):
             self.status.announce(" ".join([rises.summary(), *rises.notes]), Tint.GOOD)
@@ -131,7 +142,7 @@ class RecordingsPage(Page):
         self.anchor.setChecked(selection.anchor_to_syllable)
         problems = [*corpus.problems, *corpus.faults([selection.tier, selection.phone_tier])]
         self.problems.show_problems(problems)
-        said = [corpus.summary()]
+        said = [f"In {corpus.folder.name}: {corpus.summary()}"]
         if selection.phone_tier is None:
             said.append(
                 "No tier of phones gives the vowel onsets, so both ends are anchored "
@@ -151,6 +162,10 @@ class RecordingsPage(Page):
     def _select(self, name: str, value: Any) -> None:
         selection = replace(self._recordings.selection, **{name: value})
         self.session.edit(contours=replace(self._recordings, selection=selection))
+
+    def _pick_columns(self, picked: frozenset[str]) -> None:
+        if isinstance(source := self.session.project.contours, MeasuredTable):
+            self.session.edit(contours=replace(source, picked_columns=picked))
 
     def _set_anchor(self, to_syllable: bool) -> None:
         if isinstance(source := self.session.project.contours, MeasuredTable):

@@ -8,8 +8,8 @@ from core.project.ratings_actions import fit_all_models
 from core.project.state import Project, Step
 from core.project.study import Study
 from core.ratings.comparison import ranking_sheet
+from core.ratings.multiverse import LACKS_EFFECTS, Multiverse, Option, label, options
 from core.ratings.multiverse import Grid as ModelGrid
-from core.ratings.multiverse import Multiverse, Option, label, options
 from core.ratings.multiverse_tables import Axis, Table, effects_sheet
 from core.wording import counted
 from gui.page import Page
@@ -172,13 +172,13 @@ class MultiversePage(Page):
             self.notes.say("")
         else:
             self.sentence.say(found.sentence())
-            self.notes.say(
-                " ".join(
-                    [f"From {found.trials.source}.", found.trials.summary(), *found.trials.notes]
-                )
-            )
+            self.notes.say(" ".join([found.trials.summary(), *found.trials.notes]))
             self.tabs.display(found)
         return None
+
+    def why_out_of_date(self, project: Project) -> str:
+        found = self._multiverse(project)
+        return LACKS_EFFECTS if found and found.lacks_effects else super().why_out_of_date(project)
 
     def caveat(self, project: Project) -> str:
         found = self._multiverse(project)

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from core.errors import InputError
+from core.project.anonymity import anonymised, rating_columns_in_use
 from core.project.ratings_actions import fit_model, open_ratings
 from core.project.state import Project, Step
 from core.ratings.accounts import rows_sheet
@@ -14,6 +15,7 @@ from gui.page import Page
 from gui.session import Session
 from gui.widgets.controls import Choice, row
 from gui.widgets.files import TableSource, choose_table, save_sheet
+from gui.widgets.kept_columns import KeptColumns
 from gui.widgets.tabs import LazyTabs
 from gui.widgets.text import Banner, Tint
 from gui.wordlikeness.ratings.items_tab import ItemsTab
@@ -37,13 +39,18 @@ class RatingsPage(Page):
             "first open the files of ratings again."
         )
         self._save = self.add_button("Save table…", self._save_rows)
-        self._save.setToolTip("Every row, with its scores and whether it was kept.")
+        self._save.setToolTip(
+            "Every row, its scores and whether it was kept. People appear as codes."
+        )
         self.source = TableSource(
             lambda _path, encoding, sheet: self._reopen(encoding=encoding, sheet=sheet)
         )
         self.layout_choice = Choice[Layout](lambda layout: self._reopen(layout=layout))
         self._layout_row = row("Layout", self.layout_choice)
-        self.status = Banner()
+        self.columns = KeptColumns(
+            lambda picked: session.set_project(session.project.with_ratings(picked_columns=picked))
+        )
+        self.warning, self.status = Banner(), Banner()
         # Room for two lines, so that the controls below stay put as the message grows.
         self.status.setMinimumHeight(2 * self.fontMetrics().lineSpacing() + 12)
         self.rows, self.items = RowsTab(session), ItemsTab(session)
@@ -58,6 +65,8 @@ class RatingsPage(Page):
         )
         for widget in (
             row(self.source, self._layout_row, stretched=self.source),
+            self.columns,
+            self.warning,
             self.status,
         ):
             self.body.addWidget(widget)
@@ -77,6 +86,9 @@ class RatingsPage(Page):
             self.source.show_table(responses.table, f", read as {responses.platform}")
             self._layout_row.setVisible(bool(responses.layout and responses.request.paths))
             self.layout_choice.offer(_LAYOUTS, responses.layout)
+        in_use = rating_columns_in_use(project)
+        self.columns.offer(responses.table, in_use, study.ratings.picked_columns)
+        self.warning.announce(study.ratings.warning, Tint.CAUTION)
         if isinstance(design, InputError):
             self.status.announce(str(design), Tint.CAUTION)
         else:
@@ -104,6 +116,6 @@ class RatingsPage(Page):
             self._reopen(participants=path)
 
     def _save_rows(self) -> None:
-        study = self.session.project.study
+        study = anonymised(self.session.project).study
         if study and isinstance(study.ledger, Ledger):
             save_sheet(self, rows_sheet(study.table, study.ledger), "tidy ratings.csv")

@@ -2,6 +2,7 @@ import pytest
 from PySide6.QtCore import QCoreApplication, QSettings
 from PySide6.QtGui import QGuiApplication
 
+from core.project.anonymity import anonymised
 from core.project.file import recovery
 from core.project.file.archive import open_project, save_project
 from core.project.state import Project
@@ -23,7 +24,7 @@ def window(qtbot, tmp_path, monkeypatch):
         project, path = made.session.project, tmp_path / ".left.tonewright"
         made.filing._adopt(Project(), None)
         save_project(project, path)
-        assert_alike(project, open_project(path))
+        assert_alike(anonymised(project), open_project(path))
 
     qtbot.addWidget(made, before_close_func=leave)
     with qtbot.waitActive(made):

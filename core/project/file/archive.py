@@ -1,26 +1,26 @@
 """Saving a project as a zip, and opening one."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import fields, replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 import numpy as np
 
 from core.errors import InputError, file_access
+from core.project.anonymity import anonymised
 from core.project.file.arrays import ArrayReader
-from core.project.file.codec import Decoder, Encoder, as_text
+from core.project.file.codec import Decoder, Encoder, Json, as_text
+from core.project.file.currency import revisions, with_currency_checked
+from core.project.file.migrations import FORMAT_VERSION, Migration, migrations_from
 from core.project.file.origin import Origin
-from core.project.state import Project, Result, Step
+from core.project.state import Project
 from core.saving import replacing
 from core.versions import versions
 
 SUFFIX = ".tonewright"
-FORMAT_VERSION = 1
 MOST_BYTES, MOST_TEXT_BYTES = 4_000_000_000, 400_000_000
 _MANIFEST, _VALUES = "manifest.json", "project.json"
 
@@ -32,7 +32,7 @@ def is_project(path: Path) -> bool:
 def save_project(project: Project, path: Path, origin: Origin | None = None) -> None:
     """`origin` is the file that an autosaved copy stands in for."""
     encoder = Encoder(path.resolve().parent)
-    values = encoder.encode(project)
+    values = encoder.encode(anonymised(project))
     manifest = {
         "format": "tonewright",
         "version": FORMAT_VERSION,
@@ -70,10 +70,11 @@ def open_project(path: Path) -> Project:
                     f"{manifest['version']:d}. This one reads up to format {FORMAT_VERSION}. "
                     "Update the program. The file is unchanged."
                 )
-            decoder = Decoder(path.resolve().parent, ArrayReader(partial(_read, archive)))
-            values = json.loads(_read(archive, _VALUES), object_hook=decoder.note)
-            project = decoder.reader(Project)(values)
-        return _as_current_as_before(project, manifest["revisions"])
+            migrations = migrations_from(manifest["version"])
+            project = _decoded(archive, path.resolve().parent, migrations)
+        for migration in migrations:
+            project = migration.complete(project)
+        return with_currency_checked(project, manifest["revisions"])
     except InputError:
         raise
     except Exception as error:  # each library has its own ways to refuse what is malformed
@@ -83,22 +84,15 @@ def open_project(path: Path) -> Project:
         ) from error
 
 
-def revisions(project: Project) -> dict[str, str]:
-    found = {step.name: project.revision(step) for step in Step}
-    found["NONWORDS"] = project.nonword_revision if project.nonwords else ""
-    return {name: revision for name, revision in found.items() if revision}
+def _decoded(archive: ZipFile, folder: Path, migrations: Sequence[Migration]) -> Project:
+    decoder = Decoder(folder, ArrayReader(partial(_read, archive)))
 
+    def parsed(record: dict[str, Json]) -> Json:
+        for migration in migrations:
+            migration.reshape(record)
+        return decoder.note(record)
 
-def _as_current_as_before(project: Project, before: Mapping[str, str]) -> Project:
-    """On another computer a score can differ in its last digit, and so can a revision."""
-    now = {before[name]: new for name, new in revisions(project).items() if name in before}
-
-    def renewed(value: Any) -> Any:
-        if isinstance(value, Result):
-            return replace(value, revision=now.get(value.revision, value.revision))
-        return tuple(map(renewed, value)) if isinstance(value, tuple) else value
-
-    return Project(**{one.name: renewed(getattr(project, one.name)) for one in fields(project)})
+    return decoder.reader(Project)(json.loads(_read(archive, _VALUES), object_hook=parsed))
 
 
 def _refuse_too_large(archive: ZipFile, subject: str) -> None:

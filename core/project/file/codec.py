@@ -120,7 +120,7 @@ class Decoder:
         raise TypeError(f"{name} is out of place")
 
     def _record(self, kind: Any, hints: dict[str, Any], data: Json) -> Any:
-        """A field that the file lacks takes its default, so a new one needs no migration."""
+        """A field that the file lacks takes its default."""
         data = self._whole(data)
         if (key := (data.get("#"), kind)) in self._shared:
             return self._shared[key]

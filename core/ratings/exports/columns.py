@@ -1,7 +1,7 @@
 """Columns made from other columns: stacked, blanked, converted and named apart."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import chain, count
 
@@ -36,10 +36,6 @@ def blanked(column: Column, rows: Mask) -> Column:
     return either(rows, constant("", "", len(rows)), column) if rows.any() else column
 
 
-def rewritten(column: Column, rewrite: Callable[[str], str]) -> Column:
-    return column_of(column.name, map(rewrite, column.texts)).take(column.codes)
-
-
 def of_numbers(name: str, values: Floats) -> Column:
     return column_of(name, ("" if np.isnan(value) else f"{value:.10g}" for value in values))
 
@@ -70,8 +66,13 @@ def cells_each(column: Column, people: Column | None) -> float:
     """How many different cells a participant has, on average."""
     if people is None:
         return len(column.texts)
+    return people_each(column, people).sum() / len(people.texts)
+
+
+def people_each(column: Column, people: Column) -> Indices:
+    """For each of the column's texts, how many participants have it."""
     pairs = pd.unique(people.codes.astype(np.int64) * len(column.texts) + column.codes)
-    return len(pairs) / len(people.texts)
+    return np.bincount(pairs % len(column.texts), minlength=len(column.texts))
 
 
 def is_superseded(rows: Mask, group: Indices) -> Mask:

@@ -20,7 +20,6 @@ _NOBODY = r"|null|undefined|NA|\$\{.*\}|\{\{.*\}\}"
 @dataclass(frozen=True, eq=False)
 class Extract:
     table: Table
-    """It may still hold personal data."""
     participant: str | None = None
     item: str | None = None
     rating: str | None = None
@@ -32,8 +31,6 @@ class Extract:
     """Where `item` is not known, the columns among which it is guessed."""
     kinds: tuple[str, ...] = ()
     """Columns in which this platform tends to tell kinds of trial apart."""
-    unnamed: frozenset[str] = frozenset()
-    """Participants' labels that must give way to numbers."""
     dropped: tuple[Dropped, ...] = ()
     notes: tuple[str, ...] = ()
 
@@ -58,9 +55,7 @@ class Extract:
         )
         return replace(self, table=replace(self.table, columns=tuple(columns)))
 
-    def identified(
-        self, fallback: Column, runs: Indices | None = None, *also: str, is_code: bool = True
-    ) -> Extract:
+    def identified(self, fallback: Column, runs: Indices | None = None, *also: str) -> Extract:
         """With a participant in every row: by a logged code, a personal ID, or the fallback.
 
         An ID that is logged once holds for its whole run. `also` are further headers of codes.
@@ -69,7 +64,6 @@ class Extract:
         code = participant_column(table) or table.find(*also)
         name = code.name if code else free_name("participant", table.headers)
         people = replace(fallback, name=name)
-        unnamed = set() if is_code else set(fallback.texts)
         # A `name` in an experiment's trials is as likely to be the stimulus's.
         ids = [
             c for c in personal.identifying(table.columns) if personal.is_personal_header(c.name)
@@ -77,10 +71,8 @@ class Extract:
         for column in filter(None, [*ids[:1], code]):
             logged = _spread(blanked(column, column.matches(_NOBODY)), runs)
             people = either(~logged.is_empty(), logged, people)
-            unnamed |= set() if column is code else set(logged.texts) - {""}
-        unnamed -= set(code.texts if code else ())
         table = with_columns(table, people)
-        return replace(self, table=table, participant=name, unnamed=frozenset(unnamed))
+        return replace(self, table=table, participant=name)
 
 
 def _spread(column: Column, runs: Indices | None) -> Column:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.ratings.exports.columns import cells_each
+from core.ratings.exports.columns import cells_each, people_each
 from core.ratings.exports.personal import is_personal_header, words_of
 from core.ratings.roles import HEADERS
 from core.tables.table import Column, Table
@@ -54,7 +54,9 @@ def item_column(candidates: Sequence[Column], people: Column | None) -> Column |
     return max(filled, key=merit, default=None)
 
 
-def kind_column(table: Table, hints: Sequence[str], taken: Sequence[str | None]) -> Column | None:
+def kind_column(
+    table: Table, people: Column | None, hints: Sequence[str], taken: Sequence[str | None]
+) -> Column | None:
     """A column that speaks of practice or fillers, else a likely one that varies."""
     likely = filter(None, map(table.find, (*hints, *_KINDS)))
     few = [
@@ -63,9 +65,14 @@ def kind_column(table: Table, hints: Sequence[str], taken: Sequence[str | None])
         for column in columns
         if 1 < len(column.texts) <= _MOST_KINDS and column.name not in taken
     ]
-    telling = (
-        column
-        for column, _ in few
-        if column.matches(_NOT_A_TEST).any() or re.fullmatch(_NOT_A_TEST, words_of(column.name))
-    )
+
+    def is_telling(column: Column, is_likely: bool) -> bool:
+        rows = column.matches(_NOT_A_TEST)
+        if people and not is_likely:
+            # Practice comes to everyone. “My attention wandered” is one person's remark.
+            rows &= people_each(column, people)[column.codes] >= min(len(people.texts), 2)
+            rows &= cells_each(column, people) > 1
+        return bool(rows.any() or re.fullmatch(_NOT_A_TEST, words_of(column.name)))
+
+    telling = (column for column, is_likely in few if is_telling(column, is_likely))
     return next(telling, None) or next((column for column, is_likely in few if is_likely), None)

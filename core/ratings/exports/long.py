@@ -32,11 +32,10 @@ def read(table: Table, owner: str | None) -> Extract:
     item, rating = plain.guess(*HEADERS["item"]), plain.guess(*HEADERS["rating"])
     if rating is None and not any(column.is_number().any() for column in plain.columns):
         raise NoRatings("no column holds numbers or is headed as ratings")
-    unnamed: frozenset[str] = frozenset()
     if people is None or not any(people.texts):
         ids = [column for column in personal.identifying(table.columns) if _recurs(column)]
         if ids:
-            people, unnamed = ids[0], frozenset(ids[0].texts) - {""}
+            people = ids[0]
         elif owner:
             people = constant(free_name("participant", table.headers), owner, len(table))
             table = with_columns(table, people)
@@ -54,7 +53,6 @@ def read(table: Table, owner: str | None) -> Extract:
         time_name,
         start_name,
         layout=Layout.LONG,
-        unnamed=unnamed,
     )
 
 

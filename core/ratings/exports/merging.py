@@ -57,7 +57,6 @@ def merged(extracts: Sequence[Extract], name: str) -> Extract:
         table=table,
         scale=lead.scale if all(extract.scale == lead.scale for extract in extracts) else None,
         items=tuple(dict.fromkeys(chain.from_iterable(extract.items for extract in extracts))),
-        unnamed=frozenset().union(*(extract.unnamed for extract in extracts)),
         dropped=_summed([dropped for extract in extracts for dropped in extract.dropped]),
     )
     if lead.participant is None:

@@ -14,7 +14,7 @@ from core.wording import counted, quoted
 
 
 def joined(table: Table, participant: str | None, known: Table) -> tuple[Table, list[str]]:
-    """Both tables still hold their personal data, since the key may be a worker's ID."""
+    """The column that they share may be a worker's ID."""
     if participant is None:
         raise InputError(
             f"{known.name} cannot be joined: {table.name} has no column of participants."
@@ -39,19 +39,17 @@ def joined(table: Table, participant: str | None, known: Table) -> tuple[Table, 
     repeated = {label: found for label, found in rows_of.items() if len(found) > 1}
     added: list[Column] = []
     for column in known.columns:
-        if column is not theirs and not _is_key(column, known):
+        if column is not theirs:
             # Where two rows disagree about someone, neither can be trusted.
             doubted = [found[0] for found in repeated.values() if np.ptp(column.codes[found])]
             cells = blanked(column.take(rows), (rows < 0) | np.isin(rows, doubted))
-            name = column.name
-            if not personal.is_doubtful_header(name):
-                name = free_name(name, [*table.headers, *(other.name for other in added)])
+            name = free_name(column.name, [*table.headers, *(other.name for other in added)])
             added.append(replace(cells, name=name))
 
     def first_of(found: list[int]) -> str:
         return f"{counted(len(found), 'participant')} (first: {known.place(min(found))})"
 
-    notes = [f"{known.name} is joined by {quoted(personal.scrubbed(theirs.name))}."]
+    notes = [f"{known.name} is joined by {quoted(theirs.name)}."]
     if (rows < 0).any():
         missing = counted(len(np.unique(people.codes[rows < 0])), "participant")
         notes.append(f"Not in {known.name}: {missing} (first: {table.place(int(rows.argmin()))}).")
@@ -70,13 +68,6 @@ def _keys(table: Table, first: Column) -> list[Column]:
     ids = (c for c in table.columns if re.search(r"\bp?id$|^code$", personal.words_of(c.name)))
     found = [participant_column(table), first, *personal.identifying(table.columns), *ids]
     return list(dict.fromkeys(filter(None, found)))
-
-
-def _is_key(column: Column, known: Table) -> bool:
-    """Names under the header `participant` would not be recognised as personal later."""
-    return column is participant_column(known) and any(
-        map(personal.is_personal_label, column.texts)
-    )
 
 
 def _labels(column: Column) -> list[str]:

@@ -74,7 +74,7 @@ def read(source: Source) -> Extract | None:
             items=(*(name for name in own if name not in _OUTPUT), "Item order"),
             kinds=("Label", "PennElementName"),
         )
-        .identified(column_of("", map(" ".join, keys)), runs, "id", is_code=False)
+        .identified(column_of("", map(" ".join, keys)), runs, "id")
         .without(
             ("an event other than a choice on a scale", ~choices),
             ("an answer that was then changed", changed),

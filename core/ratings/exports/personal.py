@@ -1,7 +1,11 @@
-"""How personal data is recognised, by its header or by its looks."""
+"""Headers that speak of who a participant is, and IDs that a link can carry into a trial.
+
+The readers use these to find the participants and to keep such columns out of their guesses. What
+leaves the program does not depend on them: see `core.project.anonymity`.
+"""
 
 import re
-from collections.abc import Callable
+from dataclasses import replace
 
 from core.tables.table import Column
 
@@ -24,41 +28,23 @@ _HEADER = re.compile(
     re.VERBOSE,
 )
 _DOUBTFUL_HEADER = re.compile(
-    r"names?|nom|nombre|initials|ip|lat|lon|lng|long|coordinates|location|address|phone|mobile"
+    r"(?:names?|nom|nombre|initials|ip|lat|lon|lng|long|coordinates|location|address|phone|mobile)"
+    r"(?: \d)?"
 )
 _ONE_PERSON = re.compile(r"prolific ?p?id|^prolific$|worker|turk|sona|public id|student|学号|學號")
 _CONTACT = re.compile(r"mail|name$|姓名|邮箱|郵箱|電郵|邮件|郵件|^ip\b|ip address")
 
-_OCTET = r"(?:25[0-5]|2[0-4]\d|1?\d?\d)"
-_CERTAIN = r"""
-    (?<![\w.+-]) [\w.+-]{1,64} (?:@|%40) [a-z\d-]+ (?:\.[a-z\d-]+)* \.
+_EMBEDDED_ID = re.compile(
+    r"""(?<![\w.+-]) [\w.+-]{1,64} (?:@|%40) [a-z\d-]+ (?:\.[a-z\d-]+)* \.
         (?!(?:wav|mp3|ogg|flac|aiff?|png|jpg)\b) [a-z]{2,}               # e-mail
     | (?<![a-z\d]) (?=\d*[a-f]) [a-f\d]{24} (?![a-z\d])                  # Prolific
     | (?<=[?&;]) \w*(?:pid|worker_?id|assignment_?id|hit_?id|session_?id|survey_code|mail
         |(?<!file)(?<!file_)name)= [^&\s"'<>]+                           # in a link
-"""
-_LIKELY = rf"""
-    (?<![\d.]) {_OCTET} (?:\.{_OCTET}){{3}} (?!\.?\d)                    # IPv4
-    | (?<![\w:]) (?: (?:[a-f\d]{{1,4}}:){{7}} [a-f\d]{{1,4}}
-        | [23f][a-f\d]{{3}} (?::[a-f\d]{{1,4}}){{0,5}} :: [a-f\d:]* ) (?![\w:])  # IPv6
-    | (?<![a-z\d]) (?:
-        (?=\d*[a-f]) [a-f\d]{{32,128}}                                   # a hash
-        | [a-f\d]{{8}} (?:-[a-f\d]{{4}}){{3}} -[a-f\d]{{12}}             # a session
-        | (?-i: (?<!R_) A (?=[A-Z]*\d) (?=\d*[A-Z]) [A-Z\d]{{11,14}}     # an MTurk worker
-            | 3 (?=\d*[A-Z]) [A-Z\d]{{29}} )                             # their assignment
-    ) (?![a-z\d])
-    | (?<![\d.,\[]) -?\d\d?\.\d{{4,}} ,\ ? -?1?\d?\d\.\d{{4,}} (?![\d,\]])   # coordinates
-    | (?<![\w+]) \+\d{{1,3}} (?:[ -]?\d){{8,12}} (?!\d)                  # telephone
-"""
-_FLAGS = re.VERBOSE | re.IGNORECASE | re.ASCII
-TRACE = re.compile(f"{_CERTAIN}|{_LIKELY}", _FLAGS)
-"""Personal data, alone or inside other text."""
-CERTAIN_TRACE = re.compile(_CERTAIN, _FLAGS)
-"""For items, where `55.35.21.33` is four tones and a hash names a sound file."""
-
-_NAME = re.compile(r"[^\W\d_]{2,}(?:,? [^\W\d_][^\W\d_'’.-]*(?:['’.-][^\W\d_]*)*){1,3}")
-_CHINESE_NAME = re.compile(r"(?!被[试試]|受[试試]|[参參][与與加])[\u4e00-\u9fff]{2,4}")
-_NO_NAME = re.compile(r"(?:participant|subject|listener|rater|speaker|pilot|test)\b", re.IGNORECASE)
+    """,
+    re.VERBOSE | re.IGNORECASE | re.ASCII,
+)
+_HINT = re.compile(r"[@%=]|\w{24}", re.ASCII)
+"""Every embedded ID has one of these, and they are far quicker to look for."""
 
 
 def words_of(header: str) -> str:
@@ -86,21 +72,14 @@ def identifying(columns: tuple[Column, ...]) -> list[Column]:
     return [column for column in found if not parts.search(words_of(column.name))]
 
 
-def is_personal_label(label: str) -> bool:
-    """Whether a participant's label is more than a code."""
-    is_name = _NAME.fullmatch(label) or _CHINESE_NAME.fullmatch(label)
-    return bool(TRACE.search(label) or (is_name and not _NO_NAME.match(label)))
-
-
-def scrubbed(text: str) -> str:
-    return TRACE.sub("[withheld]", text)
-
-
-def numbering_scrubber(trace: re.Pattern[str]) -> Callable[[str], str]:
-    """As `scrubbed`, but texts that differed still differ."""
+def without_embedded_ids(column: Column) -> Column:
+    """Cells that differed still differ. A cell that is all ID stays, as it may be given a role."""
     numbers: dict[str, int] = {}
 
     def stand_in(found: re.Match[str]) -> str:
+        if found[0] == found.string:
+            return found[0]
         return f"[withheld {numbers.setdefault(found[0], len(numbers) + 1)}]"
 
-    return lambda text: trace.sub(stand_in, text)
+    texts = tuple(_EMBEDDED_ID.sub(stand_in, t) if _HINT.search(t) else t for t in column.texts)
+    return replace(column, texts=texts) if numbers else column

@@ -1,6 +1,5 @@
 """Files and folders to one long table of ratings."""
 
-import re
 from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
@@ -14,7 +13,6 @@ from core.ratings.exports import (
     jspsych,
     long,
     pcibex,
-    personal,
     praat,
     psychopy,
     qualtrics,
@@ -25,9 +23,9 @@ from core.ratings.exports.extract import Extract
 from core.ratings.exports.files import find_files, fingerprints
 from core.ratings.exports.merging import merged
 from core.ratings.exports.participants import joined
+from core.ratings.exports.personal import without_embedded_ids
 from core.ratings.exports.responses import Layout, Request, Responses
 from core.ratings.exports.source import NoRatings, Source
-from core.ratings.exports.withholding import withhold
 from core.tables.reader import read_contents, refuse_too_large
 from core.tables.table import Table
 from core.wording import counted, listed
@@ -40,6 +38,7 @@ _MOST_NOTES = 20
 
 def read_exports(request: Request, progress: Progress = unreported) -> Responses:
     files, notes = find_files(request)
+    public_notes = []
     found, skipped = _read_files(request, files, within(progress, 0, 0.9, "Reading the ratings"))
     if not found:
         others = f" Nor can {counted(len(skipped) - 1, 'other file')} be used." * (len(skipped) > 1)
@@ -51,6 +50,8 @@ def read_exports(request: Request, progress: Progress = unreported) -> Responses
         extracts = [extract for extract in extracts if extract.rating]
     for other, strays in found.items():
         skipped += [f"{e.table.name} is {other}, unlike the other files." for e in strays]
+    if skipped:
+        public_notes.append(f"Skipped, as copies or as unusable: {counted(len(skipped), 'file')}.")
     notes += [f"Skipped: {reason}" for reason in skipped[:_MOST_NOTES]]
     if len(skipped) > _MOST_NOTES:
         notes.append(f"Skipped: {counted(len(skipped) - _MOST_NOTES, 'more file')}.")
@@ -58,17 +59,20 @@ def read_exports(request: Request, progress: Progress = unreported) -> Responses
     whole = merged(extracts, _name(request, len(extracts)))
     table = whole.table if whole.layout is Layout.LONG else _less_empty_columns(whole)
     candidates = (c for c in table.columns if c.name in whole.items and c.name != whole.participant)
-    guess = guesses.item_column(list(candidates), table.find(whole.participant or ""))
+    people = table.find(whole.participant) if whole.participant else None
+    guess = guesses.item_column(list(candidates), people)
     item = whole.item or (guess.name if guess else None)
     roles = (whole.participant, item, whole.rating, whole.time, whole.start)
     kind = guesses.kind_column(
-        table, whole.kinds, (*roles, table.files.name if table.files else None)
+        table, people, whole.kinds, (*roles, table.files.name if table.files else None)
     )
     notes += whole.notes
     if request.participants:
-        table, said = joined(table, whole.participant, _known(request.participants, len(files) + 1))
+        table, said = joined(table, whole.participant, _known(request.participants))
         notes += said
-    table, said = withhold(table, whole.participant, item, whole.unnamed)
+        public_notes.append("What was known of the participants came from a second table.")
+    columns = (c if c in (people, table.files) else without_embedded_ids(c) for c in table.columns)
+    table = replace(table, columns=tuple(columns))
     progress(Update(1))
     participant, item, rating, time, start, kind_name = (
         name if name in table.headers else None for name in (*roles, kind.name if kind else None)
@@ -87,7 +91,8 @@ def read_exports(request: Request, progress: Progress = unreported) -> Responses
         whole.scale,
         len(table) + sum(dropped.count for dropped in whole.dropped),
         whole.dropped,
-        tuple(map(personal.scrubbed, [*notes, *said])),
+        tuple(notes),
+        tuple(public_notes),
     )
 
 
@@ -101,21 +106,20 @@ def _read_files(
     for index, (path, name) in enumerate(files.items()):
         step = within(progress, index / len(files), (index + 1) / len(files), "")
         step(Update(0))
-        source = Source(path, name, index + 1)
+        source = Source(path, name)
         try:
             marks = fingerprints(path) if len(files) > 1 else []
             if twin := next((seen[mark] for mark in marks if mark in seen), None):
-                copy = "a file" if twin.endswith("withheld)") else source.name
-                skipped.append(f"{copy} is taken for a copy of {twin}.")
+                skipped.append(f"{source.name} is taken for a copy of {twin}.")
                 continue
             source.open(read_contents(path, request.encoding, request.sheet, step))
             platform, extract = _extract(source, request.layout, len(files) > 1)
         except NoRatings as error:
-            skipped.append(personal.scrubbed(f"{source.name} holds no ratings: {error}."))
+            skipped.append(f"{source.name} holds no ratings: {error}.")
         except InputError as error:
             if path in request.paths:
-                raise InputError(_discreet(error, source)) from None
-            skipped.append(_discreet(error, source))
+                raise
+            skipped.append(str(error))
         else:
             seen |= dict.fromkeys(marks if extract.rating else (), source.name)
             found[platform].append(extract)
@@ -160,7 +164,7 @@ def _main_platform(found: dict[str, list[Extract]]) -> str:
 def _name(request: Request, count: int) -> str:
     folders = {(path if path.is_dir() else path.parent).resolve() for path in request.paths}
     where = f" in {folders.pop().name}" if len(folders) == 1 else ""
-    return personal.scrubbed(counted(count, "file") + where)
+    return counted(count, "file") + where
 
 
 def _less_empty_columns(extract: Extract) -> Table:
@@ -168,22 +172,10 @@ def _less_empty_columns(extract: Extract) -> Table:
     return replace(extract.table, columns=tuple(columns))
 
 
-def _known(path: Path, number: int) -> Table:
-    source = Source(path, path.name, number)
+def _known(path: Path) -> Table:
+    source = Source(path, path.name)
     try:
         source.open(read_contents(path))
         return source.table
     except NoRatings as error:
         raise InputError(f"{source.name} lists no participants: {error}.") from None
-    except InputError as error:
-        raise InputError(_discreet(error, source)) from None
-
-
-def _discreet(error: InputError, source: Source) -> str:
-    """The table reader's message, less the file's own name and a cell that could be anything."""
-    message = str(error)
-    if not source.name.endswith(source.path.name):
-        message = message.replace(str(source.path), source.name).replace(
-            source.path.name, source.name
-        )
-    return personal.scrubbed(re.sub(r"“.*”(?= lies beyond)", "a cell", message, flags=re.DOTALL))

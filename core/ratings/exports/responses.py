@@ -1,8 +1,9 @@
 """What the user says about reading, and what was read. The window's process unpickles these."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from pathlib import Path
+from typing import Any
 
 from core.saving import UNSAVED
 from core.tables.table import Table
@@ -31,14 +32,14 @@ class Dropped:
     """A phrase that fits “12 rows: …”."""
     count: int
     first: str
-    """Such as “file.csv, row 7”."""
+    """Such as “file.csv, row 7”. Empty once the project has been saved."""
 
 
 @dataclass(frozen=True, eq=False)
 class Responses:
     request: Request
     table: Table
-    """A row for each candidate rating, as it was answered, with no personal data."""
+    """A row for each candidate rating, as it was answered. It may name people."""
     platform: str
     layout: Layout | None
     """How a table from no known platform was read."""
@@ -57,3 +58,14 @@ class Responses:
     """The table's rows and those dropped. In a wide layout each answer's cell counts as a row."""
     dropped: tuple[Dropped, ...]
     notes: tuple[str, ...]
+    """On how the files were read. They may name files and columns, and so people."""
+    public_notes: tuple[str, ...]
+    """What a project and a report say in their place."""
+
+    def with_columns_among(self, table: Table) -> Responses:
+        """For a table with fewer columns. Guesses of the others are forgotten."""
+        guesses = ("participant", "item", "rating", "time", "start", "kind")
+        gone: dict[str, Any] = {
+            role: None for role in guesses if getattr(self, role) not in table.headers
+        }
+        return replace(self, table=table, **gone)

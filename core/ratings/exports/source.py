@@ -3,13 +3,11 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cached_property
-from itertools import chain, islice, tee
+from itertools import islice, tee
 from pathlib import Path, PurePosixPath
 
 from core.errors import InputError
-from core.ratings.exports import personal
 from core.ratings.exports.columns import named_apart
-from core.ratings.exports.guesses import participant_column
 from core.tables.reader import Contents, Row, filled_rows, headed_table, tabulate
 from core.tables.table import Table, header_key
 
@@ -21,15 +19,12 @@ class NoRatings(InputError):
 
 
 class Source:
-    def __init__(self, path: Path, name: str, number: int) -> None:
+    def __init__(self, path: Path, name: str) -> None:
         self.path = path
-        self._stand_in = f"file {number} (name withheld)"
-        trace = personal.TRACE.search(str(PurePosixPath(name).with_suffix("")))
-        is_personal = trace or personal.TRACE.search(name)
-        self.name = self._stand_in if is_personal else name
+        self.name = name
         """What messages call the file."""
-        self.owner = trace[0] if trace else str(PurePosixPath(self.name).with_suffix(""))
-        """The participant, where the file names none. It may be personal."""
+        self.owner = str(PurePosixPath(name).with_suffix(""))
+        """The participant, where the file names none."""
 
     def open(self, contents: Contents) -> None:
         self.contents = contents
@@ -69,28 +64,11 @@ class Source:
         return self._described(tabulate(self.name, self.rows, self.contents.mark))
 
     def _described(self, table: Table) -> Table:
-        if self._names_someone(table):
-            self.name = self.owner = self._stand_in
         return replace(
             table,
             name=self.name,
-            path=None if self.name == self._stand_in else self.path,
+            path=self.path,
             encoding=self.contents.encoding,
             sheet=self.contents.sheet,
             sheets=self.contents.sheets,
         )
-
-    def _names_someone(self, table: Table) -> bool:
-        """Whether the file is called after something personal that it holds."""
-        if personal.TRACE.search(self.owner):
-            return False
-        people = participant_column(table)
-        labels = filter(personal.is_personal_label, people.texts[:3] if people else ())
-        columns = [
-            column.texts
-            for column in table.columns
-            if len(column.texts) <= 2
-            and (personal.is_personal_header(column.name) or header_key(column.name) == "name")
-        ]
-        secrets = (text for text in chain(labels, *columns) if len(text) > 2 or not text.isascii())
-        return any(header_key(secret) in header_key(self.name) for secret in secrets)

@@ -30,6 +30,8 @@ _BACKGROUND = re.compile(
 )
 _CODE = re.compile(r"(?:p|pp|s|sub|subj|subject|participant|listener|rater)\W?_?\d+", re.IGNORECASE)
 _ALWAYS_PERSONAL = re.compile(r"id\b|name|number|code|worker|itude|accuracy|birth|[号號]")
+_LONG_NUMBER = r"\+?\d{6,}"
+"""A telephone's or an account's: no scale runs so high."""
 _MOST_LABELS = 12
 
 
@@ -65,7 +67,7 @@ def respondents(table: Table, answers: Sequence[Column], people: Column | None =
     """With a participant in each row. One who has no code is known by the row."""
     table = replace(table, columns=tuple(c for c in table.columns if c not in answers))
     rows = column_of("", map(table.place, range(len(table))))
-    return Extract(table).identified(rows, None, *([people.name] if people else []), is_code=False)
+    return Extract(table).identified(rows, None, *([people.name] if people else []))
 
 
 def is_background(header: str) -> bool:
@@ -113,7 +115,7 @@ def melted(
     made = [replace(c, name=free_name(c.name, (other.name for other in others))) for c in made]
     long = replace(table, columns=others).take(rows)
     left = [
-        quoted(personal.scrubbed(column.name))
+        quoted(column.name)
         for column in others
         if column.name != extract.participant
         and column.is_numeric()
@@ -132,6 +134,8 @@ def melted(
 def _is_about_participant(column: Column) -> bool:
     """`dob`, `lat` and `電話` may be stimuli, but then their cells are small whole numbers."""
     words = personal.words_of(column.name)
+    if 2 * column.matches(_LONG_NUMBER).sum() > is_answered(column).sum():
+        return True
     if personal.is_doubtful_header(column.name):
         return bool(column.matches(r".*[.,]\d{3,}|\d{7,}").any()) or words == "name"
     if personal.is_personal_header(column.name) and not _ALWAYS_PERSONAL.search(words):

@@ -9,14 +9,20 @@ from PySide6.QtWidgets import QHBoxLayout, QInputDialog, QVBoxLayout
 from core.contours.corpus import Corpus
 from core.contours.tokens import Selection
 from core.project.state import Project, Recordings
+from core.tables.codes import plain_codes
 from core.tables.table import natural_order
 from core.wording import listed
 from gui.contours.pitch_range import PitchRange
 from gui.widgets.controls import Choice, button, row
+from gui.widgets.files import warn
 from gui.widgets.grid import Grid
 from gui.widgets.tabs import Tab
 
 _NONE = {"speaker": "one speaker", "condition": "no conditions"}
+_PROMPTS = {
+    "speaker": "A code such as S3 (empty for the automatic one)",
+    "condition": "Name (empty for the automatic one)",
+}
 
 
 class FilesTab(Tab[Project]):
@@ -89,18 +95,23 @@ class FilesTab(Tab[Project]):
     def _rename(self, name: str, value: object) -> None:
         corpus = self._recordings.corpus
         naming = replace(corpus.naming, **{name: value})  # type: ignore[arg-type]
-        self._changed(replace(self._recordings, corpus=corpus.named(naming)))
+        coded = corpus.coded(naming, corpus)
+        self._changed(self._recordings.with_corpus(coded, self._recordings.selection))
 
     def _name_selected(self, role: str) -> None:
         corpus, places = self._recordings.corpus, self.files.selected_rows()
-        if places:
-            text, agreed = QInputDialog.getText(
-                self, f"Set the {role}", "Name (empty for the automatic one)"
-            )
-            if agreed:
-                names = dict(getattr(corpus.naming, f"{role}s"))
-                names |= {corpus.recordings[place].name: text.strip() for place in places}
-                self._rename(f"{role}s", frozenset(names.items()))
+        if not places:
+            return
+        text, agreed = QInputDialog.getText(self, f"Set the {role}", _PROMPTS[role])
+        label = text.strip()
+        if not agreed:
+            return
+        if role == "speaker" and label not in plain_codes({label, *self._speakers}):
+            warn(self, "Give the speaker a code, such as S3 or F01. Projects keep no names.")
+            return
+        names = dict(getattr(corpus.naming, f"{role}s"))
+        names |= {corpus.recordings[place].name: label for place in places}
+        self._rename(f"{role}s", frozenset(names.items()))
 
 
 def _cell(corpus: Corpus, selection: Selection, place: int, column: int) -> str:

@@ -21,6 +21,7 @@ _HEADER = [
     "Catches failed",
     "Median ms",
     "Left out as",
+    "Called in the files",
 ]
 
 
@@ -39,11 +40,12 @@ class ParticipantsTab(ScreenedTab):
     def fill(self, screening: Screening, ledger: Ledger) -> None:
         people = levels_of(screening.participant, screening, ledger)
         self._labels = people.labels
+        codes = [self.study.participant_key[label] for label in people.labels]
 
         def cell(at: int, column: int) -> str:
             code = people.codes[at]
             return (
-                people.labels[at],
+                codes[at],
                 f"{people.kept[at]:,} of {people.rows[at]:,}",
                 rounded(people.mean[at]),
                 *(
@@ -52,12 +54,14 @@ class ParticipantsTab(ScreenedTab):
                 ),
                 rounded(people.median_ms[at]),
                 people.fates[at],
+                people.labels[at],
             )[column]
 
-        self.grid.show_cells(_HEADER, len(people.labels), cell)
+        header = _HEADER[:-1] if codes == people.labels else _HEADER
+        self.grid.show_cells(header, len(people.labels), cell)
         counts, steps = answer_counts(screening, people, self.study.ratings.roles.answers)
         self.plot.plot(
-            Answers(counts, people.labels, people.kept > 0, screening.low, screening.high, steps)
+            Answers(counts, codes, people.kept > 0, screening.low, screening.high, steps)
         )
 
     def _exclude(self, excludes: bool) -> None:

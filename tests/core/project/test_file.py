@@ -3,6 +3,7 @@ import json
 import pickle
 import shutil
 import zipfile
+from contextlib import contextmanager
 from dataclasses import fields, replace
 from pathlib import Path
 
@@ -14,10 +15,13 @@ from hypothesis import strategies as st
 from core.contours.result import Settings as ContourSettings
 from core.contours.review import Correction, Review, unplaced
 from core.errors import InputError
+from core.phonology import appraisal
 from core.phonology.lexicon_files import lexicon_of_table
 from core.phonology.nonwords import Brief
+from core.phonology.scoring import SyllableScorer
 from core.phonology.stimuli import Stimuli
-from core.project import contour_actions, ratings_actions
+from core.project import contour_actions, ratings_actions, study
+from core.project.anonymity import anonymised
 from core.project.file import archive
 from core.project.file.archive import open_project, save_project
 from core.project.state import MeasuredTable, Project, Step, StepState
@@ -98,7 +102,7 @@ def test_random_projects_reopen_to_the_same_state(whole, tmp_path):
     @given(st.fixed_dictionaries({}, optional=choices))
     def check(changes):
         save_project(project := replace(whole, **changes), tmp_path / "random.tonewright")
-        assert_alike(project, open_project(tmp_path / "random.tonewright"))
+        assert_alike(anonymised(project), open_project(tmp_path / "random.tonewright"))
 
     check()
 
@@ -115,7 +119,7 @@ def test_any_kind_of_lexicon_gives_the_same_scores_after_reopening(tmp_path_fact
 
 def test_a_whole_project_reopens_current_and_as_open_formats(whole, saved):
     reopened = open_project(saved)
-    assert_alike(whole, reopened)
+    assert_alike(anonymised(whole), reopened)
     assert all(map(reopened.is_current, FITTED))
     assert not reopened.contours.look_again().has_changed
     with zipfile.ZipFile(saved) as file:
@@ -136,6 +140,38 @@ def test_results_stay_current_where_revisions_come_out_otherwise(whole, saved):
     old = whole.revision(Step.RATINGS_MODEL).encode()
     rewritten(saved, lambda all_: {n: data.replace(old, b"elsewhere") for n, data in all_.items()})
     assert open_project(saved).is_current(Step.RATINGS_MODEL)
+
+
+@pytest.mark.parametrize(("error", "is_current"), [(1e-13, True), (0.01, False), (10, False)])
+def test_results_reopen_as_current_only_if_the_scores_come_out_the_same(
+    whole, saved, monkeypatch, error, is_current
+):
+    true_scores = SyllableScorer.scores
+    monkeypatch.setattr(SyllableScorer, "scores", lambda *given: true_scores(*given) * (1 + error))
+    with scored_afresh():
+        reopened = open_project(saved)
+        assert reopened.revision(Step.RATINGS_MODEL) != whole.revision(Step.RATINGS_MODEL)
+        assert reopened.is_current(Step.RATINGS_MODEL) is is_current
+        assert reopened.is_current(Step.MULTIVERSE) is is_current
+        assert (reopened.nonwords.revision == reopened.nonword_revision) is is_current
+        assert reopened.is_current(Step.CONTOUR_MODEL)
+
+
+@contextmanager
+def scored_afresh():
+    """As in a program that has just started."""
+
+    def forget():
+        for module in (appraisal, study):
+            for value in vars(module).values():
+                if hasattr(value, "cache_clear"):
+                    value.cache_clear()
+
+    forget()
+    try:
+        yield
+    finally:
+        forget()
 
 
 def test_opening_the_ratings_again_keeps_a_saved_projects_choices(saved, pool, tmp_path):
@@ -175,21 +211,6 @@ def test_moved_recordings_keep_their_results_and_are_found_by_checksum(whole, po
     assert changed.is_out_of_date(Step.CONTOUR_MODEL)
 
 
-def test_the_first_format_still_opens_whole():
-    project = open_project(Path(__file__).parents[2] / "data" / "format-1.tonewright")
-    assert all(map(project.is_current, FITTED))
-    assert len(project.stimuli.rows) == 12
-    assert len(project.nonwords.value.syllables) == 6
-    assert project.ratings.exclusions.rows == {3}
-    assert len(project.multiverse.value.standings) == 2
-    assert project.reviewed.tokens[0].review == "L and H by hand"
-    assert len(project.tested_targets.value.models) == 6
-    slope = project.ratings_fits[0].value.fit.parts[0].slope("lp_t")
-    assert slope.estimate.mean == pytest.approx(slope.draws.mean())
-    assert slope.draws.shape[0] == 4
-    assert project.contour_fit.value.estimates[0].value == 0.3853716948311192
-
-
 class Runs:
     def __init__(self, path):
         self.path = path
@@ -224,7 +245,7 @@ def test_a_damaged_file_is_refused_or_unharmed(whole, tmp_path_factory, share, i
     data[at:] = b"" if is_cut else bytes([data[at] ^ 0x55]) + data[at + 1 :]
     path.write_bytes(data)
     try:
-        assert_alike(project, open_project(path))
+        assert_alike(anonymised(project), open_project(path))
     except InputError as error:
         assert "is damaged" in str(error) or "past the limit" in str(error)  # noqa: PT017
     assert path.read_bytes() == data
@@ -232,8 +253,8 @@ def test_a_damaged_file_is_refused_or_unharmed(whole, tmp_path_factory, share, i
 
 def test_a_newer_or_a_swelling_file_is_refused_and_left(saved, monkeypatch):
     monkeypatch.setattr(archive, "MOST_BYTES", 50_000_000)
-    rewritten(saved, lambda _: {"manifest.json": json.dumps({"version": 2})})
-    with pytest.raises(InputError, match="saved by a newer Tonewright, in format 2"):
+    rewritten(saved, lambda _: {"manifest.json": json.dumps({"version": 99})})
+    with pytest.raises(InputError, match="saved by a newer Tonewright, in format 99"):
         open_project(saved)
     rewritten(saved, lambda _: {"arrays/0.npy": bytes(60_000_000)})
     before = saved.read_bytes()

@@ -49,3 +49,20 @@ def test_specimens_without_ratings_say_so(run, reference, specimen):
     status, _, notes = run("ratings", reference / "exports" / specimen)
     assert status == 2
     assert "holds no ratings" in notes
+
+
+def test_names_are_withheld_or_coded_and_the_key_is_written_apart(run, write, tmp_path):
+    people = ["Zed Aa", "Yan Bb", "Xu Cc", "P7", "Wu Ee"]
+    rows = [["subject", "item", "rating", "HKID", "given", "age", "dialect"]]
+    rows += [
+        [who, item, 3, f"A12345{n}(7)", who[:2] + "x", 20 + n, ("Hong Kong", "Macau")[n % 2]]
+        for n, who in enumerate(people)
+        for item in ("ba", "pa")
+    ]
+    path = write("t.csv", rows)
+    _, table, notes = run("ratings", path, "--key", tmp_path / "key.csv")
+    assert list(table) == ["participant", "item", "rating", "age", "dialect"]
+    assert list(table.participant.unique()) == ["4", "3", "2", "P7", "1"]
+    assert "“HKID” and “given”" in notes
+    assert "participant,4,Zed Aa" in (tmp_path / "key.csv").read_text("utf-8-sig")
+    assert "given" in run("ratings", path, "--keep", "given")[1]
