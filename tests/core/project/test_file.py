@@ -89,6 +89,7 @@ def test_random_projects_reopen_to_the_same_state(whole, tmp_path):
         "ratings_settings": st.builds(Settings, form=..., seed=..., effort=...),
         "ratings_fits": st.just(()),
         "grid": st.none() | st.from_type(Grid),
+        "earlier_multiverses": st.just(()),
         "contours": st.none() | st.builds(MeasuredTable, TABLES, st.booleans()),
         "review": st.builds(Review, st.lists(corrections, max_size=3).map(tuple), not_after=...),
         "contour_settings": st.builds(ContourSettings, pooled=..., seed=..., by=...),
