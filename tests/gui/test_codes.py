@@ -3,7 +3,6 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication
 
 from core.project.file.archive import open_project
-from core.project.state import Step
 from gui.widgets.kept_columns import ColumnsDialog
 from tests.gui.person import column
 from tests.making import ratings_frame, write_corpus, write_csv
@@ -29,7 +28,7 @@ def test_a_column_is_picked_and_the_key_is_saved_apart(person, window, tmp_path)
     assert "the report: “HKID”." in person.reads()
 
     person.open_tab("Participants")
-    grid = window.pages[Step.RATINGS].participants.grid
+    grid = window.page.participants.grid
     assert (column(grid, 0), column(grid, 7)) == (["1", "2", "P003"], ["Al", "Bo", "P003"])
     use_menu(person, "Save the &key", tmp_path / "key.csv")
     key = (tmp_path / "key.csv").read_text("utf-8-sig").splitlines()
@@ -43,7 +42,7 @@ def test_a_column_is_picked_and_the_key_is_saved_apart(person, window, tmp_path)
 
 def test_a_speaker_set_by_hand_needs_a_code(person, window, tmp_path):
     person.drop(write_corpus(tmp_path / "Ann", 2))
-    files = window.pages[Step.RECORDINGS].files
+    files = window.page.files
 
     def set_speaker(text):
         def answer():

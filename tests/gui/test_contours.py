@@ -218,5 +218,5 @@ def test_sliders_redraw_the_rise_with_no_data(person, window):
 def test_the_example_is_synthesised_with_its_speakers_and_rates(person, window):
     person.click("Example: synthesised")
     person.wait()
-    assert "300 recordings in the synthesised example, of 4 speakers" in person.reads()
+    assert "In the synthesised example: 300 recordings, of 4 speakers" in person.reads()
     assert set(column(window.page.files.files, 2)) == {"fast", "normal", "slow"}

@@ -140,17 +140,16 @@ def test_removing_a_model_can_be_undone(opened, person, window):
 
 
 def test_a_table_is_copied_for_word_and_saved_for_excel(opened, person, window, tmp_path):
-    person.go_to(Step.CONTOUR_MODEL)
-    person.open_tab("Speakers and conditions")
-    right_click(grid := window.page.groups.table, "Copy the table")
+    person.go_to(Step.RECORDINGS)
+    right_click(grid := window.page.files.files, "Copy the table")
     copied = QApplication.clipboard().mimeData()
-    assert copied.text().splitlines()[1].startswith("'=1+1 (21 tokens)\t")
+    assert copied.text().splitlines()[1].startswith("'=1+1/take00.wav\t")
     assert copied.html().count("<tr>") == 1 + len(column(grid, 0))
     QApplication.clipboard().clear()
-    person.answer_with(tmp_path / "groups.xlsx")
+    person.answer_with(tmp_path / "files.xlsx")
     right_click(grid, "Save the table")
-    cell = openpyxl.load_workbook(tmp_path / "groups.xlsx").active["A2"]
-    assert (cell.value, cell.data_type) == ("=1+1 (21 tokens)", "s")
+    cell = openpyxl.load_workbook(tmp_path / "files.xlsx").active["A2"]
+    assert (cell.value, cell.data_type) == ("=1+1/take00.wav", "s")
 
 
 def test_a_figure_is_saved_at_one_column_in_grey(opened, person, window, tmp_path):

@@ -36,8 +36,8 @@ def test_new_dates_are_no_edit_and_leave_alone_what_autosave_may_be_reading(
     before = contents(being_saved)
     for path in folder.iterdir():
         os.utime(path, (1e9, 1e9))
-    come_back_to(window)
-    qtbot.waitUntil(lambda: bool(window.session.actions))
+    with qtbot.waitSignal(window.session.changed):
+        come_back_to(window)
     person.wait()
     assert contents(being_saved) == before
     assert not window.isWindowModified()

@@ -51,7 +51,7 @@ def item_log_likelihoods(data: Regression, draws: Draws, progress: Progress) -> 
     starts = np.r_[0, np.bincount(data.item, minlength=data.items).cumsum()]
     rows = person, data.columns.take(order, 1), data.response.take(order, 1), starts
     # The beta part's integrand is near to normal. A rare answer's is skewed, more so as σ grows.
-    usual, fine = _quadrature(5 if data.is_beta else 9), _quadrature(31)
+    usual, fine = _quadrature(5 if data.is_beta else 9), _quadrature(51)
     parameters = [
         np.concatenate(list(values)).astype(float)
         for values in (

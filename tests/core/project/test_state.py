@@ -9,7 +9,8 @@ from tests.making import ratings_frame, table_of
 def opened():
     table = table_of(ratings_frame())
     columns = "participant", "item", "rating", None, None, None
-    responses = Responses(Request(()), table, "a table", None, *columns, None, len(table), (), ())
+    read = len(table), (), (), ()
+    responses = Responses(Request(()), table, "a table", None, *columns, None, *read)
     return with_responses(Project(), responses)
 
 

@@ -141,7 +141,8 @@ def test_opening_again_keeps_an_exclusion_only_for_the_same_person(tmp_path):
     second = project.study.table.column("participant").texts[1]
     project = project.with_exclusions(participants=frozenset({second}))
     assert opened(project, "bcde").ratings.exclusions.participants == {second}
-    assert not opened(project, "abcd").ratings.exclusions.participants
+    assert opened(project, "abcd").ratings.exclusions.participants == {second}
+    assert not opened(project, "abd").ratings.exclusions.participants
 
 
 @given(

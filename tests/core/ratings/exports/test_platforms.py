@@ -202,7 +202,8 @@ def test_psychopy_joins_runs_and_passes_over_aborted_ones_and_twins(write, read,
 def test_psychopy_offers_the_sliders_of_separate_blocks_as_one_column(write, read):
     text = "word,a.response,b.response,participant,psychopyVersion\nba,1,,,3\npa,,2,,3\nma,,3,,3\n"
     got = read(write("run1.csv", text))
-    assert ratings(got) == [("run1", "ba", ""), ("run1", "pa", "2"), ("run1", "ma", "3")]
+    assert got.table.column(got.participant).texts == ("run1",)
+    assert ratings(got) == [("1", "ba", ""), ("1", "pa", "2"), ("1", "ma", "3")]
     assert cells(got, "any slider") == ["1", "2", "3"]
 
 
@@ -245,7 +246,7 @@ def test_jspsych_buttons_under_a_sound_are_ratings_and_those_of_instructions_are
 def test_jspsych_runs_on_lines_of_one_file_are_different_people(write, read):
     runs = [[trial(0, "ba", n, min=0, max=10), trial(1, "pa", n, min=0, max=10)] for n in (1, 2)]
     got = read(write("all.txt", "\n".join(map(json.dumps, runs))))
-    assert cells(got, got.participant) == ["all (1)", "all (1)", "all (2)", "all (2)"]
+    assert got.table.column(got.participant).cells() == ["all (1)", "all (1)", "all (2)", "all (2)"]
     assert got.scale == (0, 10)
 
 
@@ -354,7 +355,8 @@ def test_praats_own_results_file_is_read(write, read):
     text = 'File type = "ooTextFile"\nObject class = "ResultsMFC 2"\n\n'
     text += '3\n"bɑ"\n"5"\n0\n1.5\n"pa"\n"2"\n0\n0.25\n""\n""\n0\n0\n'
     got = read(write("ab.ResultsMFC", text, "utf-16"))
-    assert ratings(got) == [("ab", "bɑ", "5"), ("ab", "pa", "2")]
+    assert got.table.column(got.participant).texts == ("ab",)
+    assert ratings(got) == [("1", "bɑ", "5"), ("1", "pa", "2")]
     assert cells(got, got.time) == ["1500", "250"]
 
 

@@ -171,7 +171,7 @@ def test_personal_headers_are_withheld_and_their_people_numbered(write, read):
 
 def test_phonology_is_not_mistaken_for_personal_data(write, read):
     rows = [["participant", "item", "phone", "session", "file name", "rating"]]
-    rows += [["S12", f"55.35.21.{n}", phone, 1, "a@b.wav", n] for n, phone in enumerate("ptk")]
+    rows += [["S12", f"55.35.21.{n}", p, 1, f"{p}@b.wav", n] for n, p in enumerate("ptk")]
     got = read(write("t.csv", rows))
     assert leaks(got, "phone", "session", "file name") == ["phone", "session", "file name"]
     assert cells(got, "item")[0] == "55.35.21.0"
