@@ -15,11 +15,13 @@ from scipy.special import expit
 from core.arrays import Floats
 from core.pool import InProcess, Pool
 from core.progress import Progress, unreported
-from core.ratings.design import build_design
-from core.ratings.fit import fit_ratings, prepare
-from core.ratings.parts import PARTS, Form, Part, Priors, end_chances
-from core.ratings.result import Settings
-from core.ratings.trials import Factor, Trials
+from core.ratings.data.trials import Factor, Trials
+from core.ratings.model.design import build_design
+from core.ratings.model.families.zoib import FORM_PARTS, ZoibPart, end_chances
+from core.ratings.model.family import Part
+from core.ratings.model.priors import Priors
+from core.ratings.model.settings import RatingsSettings, ZoibForm
+from core.ratings.results.fitting import fit_ratings, prepare
 
 STUDIES = 240
 _PARTICIPANTS, _ITEMS = 8, 12
@@ -49,13 +51,13 @@ def compare() -> None:
 
 
 def _study(seed: int, progress: Progress) -> tuple[bool, dict[str, int]]:
-    random, form = np.random.default_rng(seed), Form.ZERO_FIRST
+    random, form = np.random.default_rng(seed), ZoibForm.ZERO_FIRST
     person, item = np.divmod(np.arange(_PARTICIPANTS * _ITEMS), _ITEMS)
     x = np.linspace(-2.5, 2.5, _ITEMS)[item]
     truth = {"phi": random.gamma(_PRIORS.phi_shape, 1 / _PRIORS.phi_rate)}
 
     def chance(part: Part) -> Floats:
-        if part is Part.BETA:
+        if part is ZoibPart.BETA:
             intercept = _PRIORS.mean_intercept * random.standard_t(3)
         else:
             intercept = random.logistic(0, _PRIORS.chance_intercept)
@@ -76,14 +78,14 @@ def _study(seed: int, progress: Progress) -> tuple[bool, dict[str, int]]:
         by_item = random.normal(0, item_sd, _ITEMS)
         return expit(intercept + own[person, 0] + (slope + own[person, 1]) * x + by_item[item])
 
-    mean, *ends = map(chance, PARTS[form])
+    mean, *ends = map(chance, FORM_PARTS[form])
     bottom, top = end_chances(form, *ends)
     between = random.beta(mean * truth["phi"], (1 - mean) * truth["phi"]).clip(1e-300, 1 - 1e-16)
     lot = random.random(len(x))
     y = np.where(lot < bottom, 0, np.where(lot < bottom + top, 1, between))
     people, items = (Factor(tuple(map(str, np.unique(c))), c) for c in (person, item))
     design = build_design(Trials("simulated", people, items, y, 0, 1, {"x": x}, ()))
-    fit = fit_ratings(design, Settings(form, seed, _PRIORS), InProcess(), progress)
+    fit = fit_ratings(design, RatingsSettings(form, seed, _PRIORS), InProcess(), progress)
     terms = (term for part in fit.parts for term in part.terms)
     spaced = {t.name: t.draws.ravel()[:: t.draws.size // _DRAWS][:_DRAWS] for t in terms}
     return fit.converged, {name: int(np.sum(own < truth[name])) for name, own in spaced.items()}

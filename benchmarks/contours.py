@@ -8,13 +8,13 @@ from pathlib import Path
 from benchmarks.plain_scipy import log_likelihood
 from benchmarks.studies import write_table
 from benchmarks.timing import BATCH, at_least, at_most, process_s, timed
-from core.contours.fit import fit_contours
+from core.contours.description.rises import Rises, rises_of_table
 from core.contours.model.bootstrap import prepare
+from core.contours.model.estimates import ContourSettings
 from core.contours.model.estimation import estimate
+from core.contours.model.fitting import fit_contours
 from core.contours.model.simulation import simulate_rises
-from core.contours.result import Settings
-from core.contours.rises import Rises, rises_of_table
-from core.contours.targets import weigh_targets
+from core.contours.results.targets import weigh_targets
 from core.pool import Pool
 from core.progress import unreported
 from core.tables.reader import read_table
@@ -41,7 +41,7 @@ def _compare(path: Path) -> None:
     at_least(f"The contour fit, {work}", " against ".join(figures), times[1] / times[0], 20)
 
     with Pool() as pool:
-        pooled = Settings(pooled=True)
+        pooled = ContourSettings(pooled=True)
         seconds, _ = timed(
             lambda: weigh_targets(fit_contours(rises, pooled, pool, unreported), pool, unreported)
         )
@@ -57,4 +57,4 @@ def _compare(path: Path) -> None:
 
 
 def _ours(rises: Rises) -> float:
-    return estimate(rises, Settings(pooled=True), unreported).optimum.log_likelihood
+    return estimate(rises, ContourSettings(pooled=True), unreported).optimum.log_likelihood

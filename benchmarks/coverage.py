@@ -5,13 +5,13 @@ from functools import partial
 import numpy as np
 
 from core.arrays import Floats
-from core.contours.fit import fit_contours
-from core.contours.model.reduction import rival
+from core.contours.description.rises import Rises, rises_of_table
+from core.contours.model.estimates import PARAMETERS, SUPPLEMENT, ContourSettings
+from core.contours.model.fitting import fit_contours
+from core.contours.model.reduced_models import rival
 from core.contours.model.simulation import simulate_rises
-from core.contours.result import PARAMETERS, SUPPLEMENT, Settings
-from core.contours.rises import Rises, rises_of_table
-from core.contours.targets import LEVEL
-from core.contours.variants import REDUCED, Variant
+from core.contours.model.variants import REDUCED, Variant
+from core.contours.results.targets import LEVEL
 from core.pool import InProcess, Pool
 from core.progress import Progress
 from core.tables.reader import tabulate
@@ -60,7 +60,7 @@ def _intervals(speakers: int, seed: int, progress: Progress) -> tuple[Floats, Fl
     random = np.random.default_rng([speakers, seed])
     factors = _FACTORS if speakers == 4 else random.lognormal(0, 0.3, speakers)
     rises = _rises(factors, 120 // speakers, seed + 1000 * speakers, Variant.FULL)
-    fit = fit_contours(rises, Settings(seed=seed), InProcess(), progress)
+    fit = fit_contours(rises, ContourSettings(seed=seed), InProcess(), progress)
     levelled = factors / np.exp(np.log(factors).mean())
     return np.array(
         [(e.value, e.low, e.high) for e in fit.estimates]
@@ -69,7 +69,7 @@ def _intervals(speakers: int, seed: int, progress: Progress) -> tuple[Floats, Fl
 
 def _is_needed(variant: Variant, seed: int, progress: Progress) -> bool:
     rises = _rises(_FACTORS, 20, seed + 100_000 * variant, variant)
-    return rival(rises, Settings(seed=seed), np.ones(4), variant, progress).p <= LEVEL
+    return rival(rises, ContourSettings(seed=seed), np.ones(4), variant, progress).p <= LEVEL
 
 
 def _rises(factors: Floats, tokens_a_rate: int, seed: int, variant: Variant) -> Rises:

@@ -16,12 +16,12 @@ from scipy.special import expit
 from core.arrays import Floats
 from core.pool import InProcess, Pool
 from core.progress import Progress, unreported
-from core.ratings.design import build_design
-from core.ratings.findings import effect_sentence
-from core.ratings.fit import fit_ratings, prepare
-from core.ratings.result import Settings
-from core.ratings.scale import steps_of
-from core.ratings.trials import Factor, Trials
+from core.ratings.data.scale import steps_of
+from core.ratings.data.trials import Factor, Trials
+from core.ratings.model.design import build_design
+from core.ratings.model.settings import RatingsSettings
+from core.ratings.results.fitting import fit_ratings, prepare
+from core.ratings.results.summaries import effect_sentence
 
 STUDIES = 200
 _PARTICIPANTS = (6, 10, 16, 24, 40)
@@ -112,7 +112,7 @@ def _study(seed: int, has_effects: bool, progress: Progress) -> list[Outcome]:
     low, high = (0, 100) if is_slider else (1, 7)
     steps = None if is_slider else steps_of(y, low, high, ())
     trials = Trials("simulated", people, items, y, low, high, predictors, (), steps=steps)
-    fit = fit_ratings(build_design(trials), Settings(seed=seed), InProcess(), progress)
+    fit = fit_ratings(build_design(trials), RatingsSettings(seed=seed), InProcess(), progress)
 
     expected = partial(_expected_rating, parts, seed)
     half = 0.5 if has_factor else within[item].std(ddof=1) / 2

@@ -9,11 +9,11 @@ import parselmouth
 from parselmouth.praat import call
 
 from core.arrays import Floats
-from core.contours.corpus import open_corpus
-from core.contours.measuring import measure, settled
+from core.contours.corpus.opening import open_corpus
+from core.contours.measurement.measuring import measure, settled
+from core.contours.measurement.tokens import Selection, Token, find_tokens
 from core.contours.model.simulation import simulate_rises
 from core.contours.synthesis import Voice, write_utterance
-from core.contours.tokens import Selection, Token, find_tokens
 from core.pool import Pool
 from core.progress import unreported
 

@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from core.ratings.design import Design
-from core.ratings.parts import PARTS, Form, Part
+from core.ratings.model.design import Design
+from core.ratings.model.families.zoib import FORM_PARTS, ZoibPart
+from core.ratings.model.settings import ZoibForm
 
 
-def least_ess(design: Design, form: Form) -> float:
+def least_ess(design: Design, form: ZoibForm) -> float:
     """One joint model, non-centred, with PyMC's own distributions and nutpie's defaults."""
     import nutpie
     import pymc as pm
@@ -14,10 +15,10 @@ def least_ess(design: Design, form: Form) -> float:
 
     trials, terms = design.trials, design.participant_terms
     with pm.Model() as model:
-        for part in PARTS[form]:
+        for part in FORM_PARTS[form]:
             rows, outcome = part.outcome(trials.y)
             x = design.columns[:, rows]
-            if part is Part.BETA:
+            if part is ZoibPart.BETA:
                 intercept = pm.StudentT(f"{part}_intercept", nu=3, mu=0, sigma=2.5)
             else:
                 intercept = pm.Logistic(f"{part}_intercept", 0, 1)
@@ -29,7 +30,7 @@ def least_ess(design: Design, form: Form) -> float:
             items = item_sd * pm.Normal(f"z_{part}_items", shape=len(trials.items.levels))
             eta = intercept + slopes @ x[1:] + items[trials.items.codes[rows]]
             eta += (people[:, trials.participants.codes[rows]] * x[:terms]).sum(axis=0)
-            if part is Part.BETA:
+            if part is ZoibPart.BETA:
                 mu, phi = pm.math.sigmoid(eta), pm.Gamma("phi", 0.01, 0.01)
                 pm.Beta(part.value, mu * phi, (1 - mu) * phi, observed=outcome)
             else:

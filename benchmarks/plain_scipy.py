@@ -7,8 +7,8 @@ import numpy as np
 from scipy.optimize import dual_annealing
 
 from core.arrays import Floats
+from core.contours.description.rises import Rises, rises_of_table
 from core.contours.model.ranges import ranges_from_data
-from core.contours.rises import Rises, rises_of_table
 from core.tables.reader import read_table
 
 _MOST_ROUNDS = 4

@@ -7,10 +7,9 @@ from benchmarks.studies import design_of, simulated_design
 from benchmarks.timing import at_least, cpu_s
 from core.pool import Pool
 from core.progress import unreported
-from core.ratings.design import Design
-from core.ratings.fit import fit_ratings
-from core.ratings.parts import Form
-from core.ratings.result import Settings
+from core.ratings.model.design import Design
+from core.ratings.model.settings import RatingsSettings, ZoibForm
+from core.ratings.results.fitting import fit_ratings
 from core.tables.reader import read_table
 
 
@@ -19,7 +18,7 @@ def compare(path: Path | None = None) -> None:
     rates, figures = [], []
     for fit in (_ours, plain_pymc.least_ess):
         before = cpu_s()
-        ess = fit(design, Form.BRMS)
+        ess = fit(design, ZoibForm.BRMS)
         spent = cpu_s() - before
         rates.append(ess / spent)
         figures.append(f"ESS {ess:.0f} in {spent:.0f} CPU s")
@@ -27,7 +26,7 @@ def compare(path: Path | None = None) -> None:
     at_least(work, " against ".join(figures), rates[0] / rates[1], 20)
 
 
-def _ours(design: Design, form: Form) -> float:
+def _ours(design: Design, form: ZoibForm) -> float:
     with Pool() as pool:
-        fit = fit_ratings(design, Settings(form), pool, unreported)
+        fit = fit_ratings(design, RatingsSettings(form), pool, unreported)
     return min(term.ess_bulk for part in fit.parts for term in part.terms)

@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.timing import process_s
-from core.phonology.lexicon import bundled_lexicon
+from core.phonology.lexicons.lexicon import bundled_lexicon
 
 
 def compare(lexicon: Path | None = None, items: Path | None = None) -> None:

@@ -7,16 +7,16 @@ from benchmarks.studies import simulated_design
 from benchmarks.timing import at_least, timed
 from core.pool import Pool
 from core.progress import unreported
-from core.ratings.fit import prepare
-from core.ratings.inspection import fit_and_inspect
-from core.ratings.result import Settings
+from core.ratings.model.settings import RatingsSettings
+from core.ratings.results.fitting import prepare
+from core.ratings.results.plot_data import fit_with_plot_data
 
 
 def compare() -> None:
-    design, settings = simulated_design(20, 50), Settings()
+    design, settings = simulated_design(20, 50), RatingsSettings()
     with Pool() as pool:
         prepare(pool, unreported)  # the window does this while the user is choosing columns
-        ours, _ = timed(lambda: fit_and_inspect(design, settings, pool, unreported))
+        ours, _ = timed(lambda: fit_with_plot_data(design, settings, pool, unreported))
     for library in ("pymc", "nutpie"):
         import_module(library)
     plain, _ = timed(lambda: plain_pymc.least_ess(design, settings.form))

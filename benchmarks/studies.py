@@ -8,10 +8,10 @@ import numpy as np
 
 from core.contours.model.simulation import simulate_rises
 from core.contours.synthesis import Voice, write_utterance
-from core.ratings.design import Design, build_design
-from core.ratings.roles import propose_roles
+from core.ratings.data.roles import propose_roles
+from core.ratings.data.trials import select_trials
+from core.ratings.model.design import Design, build_design
 from core.ratings.simulation import simulate_ratings
-from core.ratings.trials import select_trials
 from core.tables.reader import tabulate
 from core.tables.table import Table
 

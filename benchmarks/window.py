@@ -17,11 +17,11 @@ from PySide6.QtWidgets import QApplication
 from benchmarks.studies import write_speech, write_table
 from benchmarks.timing import at_most, peak_memory
 from core.project.action import Action
-from core.project.state import Step
+from core.project.steps import Step
 from core.ratings.simulation import simulate_ratings
 from core.report.actions import write_report
 from gui.batch import draw_figure
-from gui.smoothness import keep_smooth
+from gui.responsiveness import keep_responsive
 from gui.window import Window
 
 _PAUSE_MS = 400
@@ -68,10 +68,10 @@ class Visit:
         self.do("cancel", lambda: (session.cancel(), session.start(idle)))
 
     def finish(self) -> None:
-        filing, session = self.window.filing, self.window.session
-        filing.path = self.folder / "study.tonewright"
-        self.do("save", filing.save)
-        self.do("reopen", partial(filing.open, filing.path))
+        project_files, session = self.window.project_files, self.window.session
+        project_files.path = self.folder / "study.tonewright"
+        self.do("save", project_files.save)
+        self.do("reopen", partial(project_files.open, project_files.path))
         report = write_report(session.project, "", self.folder / "report", draw_figure, str)
         self.do("report", partial(session.start, report))
         self._ticks.stop()
@@ -133,7 +133,7 @@ def _measure(
     study: Callable[[Path, int], Visit], scale: int
 ) -> tuple[dict[str, float], dict[str, float], float]:
     application = QApplication([])
-    keep_smooth(application)
+    keep_responsive(application)
     application.setOrganizationName("Tonewright benchmarks")
     with tempfile.TemporaryDirectory() as folder, peak_memory() as peak:
         visit = study(Path(folder), scale)

@@ -27,8 +27,8 @@ from typing import Any, Self, cast
 from pebble import CONSTS, ProcessExpired, ProcessPool
 
 from core.errors import CrashError
-from core.parcels import Parcel
 from core.progress import Cancelled, Progress, Update, unreported, within
+from core.task_pickling import PickledTask
 
 type Task[Answer] = Callable[[Progress], Answer]
 type Job[Answer] = Callable[[Pool, Progress], Answer]
@@ -91,7 +91,9 @@ class Pool:
             processes = self._started()
             self._batch.value += 1
             futures += [
-                processes.schedule(_perform, (Parcel(task, self._folder), self._batch.value, index))
+                processes.schedule(
+                    _perform, (PickledTask(task, self._folder), self._batch.value, index)
+                )
                 for index, task in enumerate(tasks)
             ]
             self._follow(futures, [cost / sum(costs) for cost in costs], progress, answered)

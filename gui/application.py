@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QApplication
 import resources
 from core.errors import explain
 from gui.failures import show_failure
-from gui.smoothness import keep_smooth
+from gui.responsiveness import keep_responsive
 from gui.window import Window
 
 _TITLE_BAR = 40
@@ -39,7 +39,7 @@ def run(arguments: list[str]) -> int:
     application.setDesktopFileName("tonewright")
     application.setWindowIcon(QIcon(str(resources.ICON)))
     _log_to_file()
-    keep_smooth(application)
+    keep_responsive(application)
     window = Window()
     sys.excepthook = lambda _kind, error, _trace: show_failure(window, explain(error), error)
     application.file_opened.connect(lambda path: window.open_paths([path]))
@@ -53,7 +53,7 @@ def run(arguments: list[str]) -> int:
             from gui.self_test import SelfTest  # which a usual start need not load
 
             return SelfTest(window).run()
-        if not window.filing.offer_recovery() and paths:
+        if not window.project_files.offer_recovery() and paths:
             window.open_paths(paths)
         return application.exec()
     finally:

@@ -1,7 +1,6 @@
-"""The manual in `docs/`: its pages in a window of their own, and its glossary as tips."""
+"""The manual in `docs/`, in a window of its own."""
 
 import re
-from functools import cache
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl
@@ -9,39 +8,14 @@ from PySide6.QtGui import QKeySequence, QShortcut, QTextBlockFormat, QTextCursor
 from PySide6.QtWidgets import QComboBox, QTextBrowser, QVBoxLayout, QWidget
 
 import resources
-from core.project.state import Step
 from gui.desktop import open_outside
 from gui.widgets.controls import button, row
 
-FOLDER = resources.FOLDER.parent / "docs"
-PAGES = {
-    None: "window.md",
-    Step.STIMULI: "stimuli.md",
-    Step.RATINGS: "wordlikeness.md#ratings",
-    Step.RATINGS_MODEL: "wordlikeness.md#model",
-    Step.MULTIVERSE: "multiverse.md",
-    Step.RECORDINGS: "contours.md#recordings",
-    Step.LANDMARKS: "contours.md#landmarks",
-    Step.CONTOUR_MODEL: "contours.md#model",
-    Step.EXPLORE: "contours.md#explore",
-    Step.REPORT: "report.md#the-report",
-}
-
-
-def explanation(label: str) -> str | None:
-    """The glossary's sentence for the longest name that the label starts with."""
-    names = (n for n in _glossary() if re.match(rf"{re.escape(n)}((?<=_)|(?!\w))", label))
-    return _glossary().get(max(names, key=len, default=""))
+FOLDER = resources.DOCS
 
 
 def anchor_of(heading: str) -> str:
     return re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
-
-
-@cache
-def _glossary() -> dict[str, str]:
-    rows = re.findall(r"^\| (`.*`) \| (.*) \|$", (FOLDER / "glossary.md").read_text("utf-8"), re.M)
-    return {name: meaning for names, meaning in rows for name in re.findall("`(.*?)`", names)}
 
 
 class Manual(QWidget):

@@ -12,12 +12,13 @@ from core.project.anonymity import keys
 from core.tables.codes import key_sheet
 from gui.about import About
 from gui.desktop import IS_LINUX_BUNDLE, register
-from gui.filing import Filing
-from gui.manual import PAGES, Manual
+from gui.manual import Manual
 from gui.opening import Opener
+from gui.page_list import PAGES, START_HELP
+from gui.project_files import ProjectFiles
 from gui.recent import recent_files
 from gui.session import Session
-from gui.side_bar import STUDIES, SideBar
+from gui.side_bar import SideBar
 from gui.widgets.files import save_sheet, warn
 
 _Key = QKeySequence.StandardKey
@@ -26,18 +27,18 @@ _Key = QKeySequence.StandardKey
 def add_menus(
     window: QMainWindow,
     session: Session,
-    filing: Filing,
+    project_files: ProjectFiles,
     opener: Opener,
     side_bar: SideBar,
 ) -> None:
     bar = window.menuBar()
     file = bar.addMenu("&File")
-    file.addAction("&New project", _Key.New, filing.new)
-    file.addAction("&Open project…", _Key.Open, filing.ask_to_open)
+    file.addAction("&New project", _Key.New, project_files.new)
+    file.addAction("&Open project…", _Key.Open, project_files.ask_to_open)
     recent = file.addMenu("Open recen&t")
     recent.aboutToShow.connect(partial(_list_recent, recent, opener))
-    file.addAction("&Save project", _Key.Save, filing.save)
-    file.addAction("Save project &as…", "Ctrl+Shift+S", filing.save_as)
+    file.addAction("&Save project", _Key.Save, project_files.save)
+    file.addAction("Save project &as…", "Ctrl+Shift+S", project_files.save_as)
     file.addAction("Save the &key to the codes…", partial(_save_key, window, session))
     file.addSeparator()
     file.addAction("&Import stimuli…", opener.ask_for_stimuli)
@@ -65,9 +66,10 @@ def add_menus(
 
     go = bar.addMenu("&Go")
     go.addAction("Start", "Ctrl+0", partial(side_bar.go_to, None))
-    names = {s: f"{study}: {name}" for study, steps in STUDIES.items() for s, name in steps.items()}
-    for number, (step, name) in enumerate(names.items(), start=1):
-        go.addAction(name, f"Ctrl+{number}", partial(side_bar.go_to, step))
+    for number, page in enumerate(PAGES.values(), start=1):
+        go.addAction(
+            f"{page.study}: {page.name}", f"Ctrl+{number}", partial(side_bar.go_to, page.step)
+        )
     _add_help(window, side_bar)
 
 
@@ -95,6 +97,10 @@ def _add_help(window: QMainWindow, side_bar: SideBar) -> None:
     def open_manual(link: str) -> None:
         (window.findChild(Manual) or Manual(window)).open(link)
 
+    def help_with_step() -> None:
+        step = side_bar.current_step()
+        open_manual(PAGES[step].help if step else START_HELP)
+
     def add_to_menu() -> None:
         try:
             register(Path(sys.executable))
@@ -105,9 +111,7 @@ def _add_help(window: QMainWindow, side_bar: SideBar) -> None:
             QMessageBox.information(window, "Tonewright", said)
 
     menu = window.menuBar().addMenu("&Help")
-    menu.addAction(
-        "&Help with this step", "F1", lambda: open_manual(PAGES[side_bar.current_step()])
-    )
+    menu.addAction("&Help with this step", "F1", help_with_step)
     menu.addAction("What the &numbers mean", partial(open_manual, "glossary.md"))
     if IS_LINUX_BUNDLE:
         menu.addAction("Add to the applications &menu", add_to_menu)

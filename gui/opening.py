@@ -7,18 +7,18 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from core.project import contour_actions, ratings_actions, stimulus_actions
-from core.project.dropping import open_anything
+from core.project.dropped_files import open_anything
 from core.project.file.archive import is_project
-from core.project.state import Step
-from core.ratings.exports.responses import Request
-from gui.filing import Filing
+from core.project.steps import Step
+from core.ratings.importers.responses import Request
+from gui.project_files import ProjectFiles
 from gui.session import Session
 from gui.widgets.files import choose_exports, choose_folder, choose_table
 
 
 class Opener:
-    def __init__(self, session: Session, parent: QWidget, filing: Filing) -> None:
-        self._session, self._parent, self.filing = session, parent, filing
+    def __init__(self, session: Session, parent: QWidget, project_files: ProjectFiles) -> None:
+        self._session, self._parent, self.project_files = session, parent, project_files
 
     def write_stimuli(self) -> None:
         self._session.step_requested.emit(Step.STIMULI)
@@ -52,21 +52,21 @@ class Opener:
         project = self._session.project
         held = {Step.RATINGS: project.ratings, Step.RECORDINGS: project.contours}
         is_taken = held.get(step) if step else any(held.values())
-        if not is_taken or self.filing.new():
+        if not is_taken or self.project_files.new():
             act()
 
     def open_recent(self, step: Step | None, path: Path) -> None:
         if step is None:
-            self.filing.open(path)
+            self.project_files.open(path)
         else:
             self.begin(step, partial(self.open, step, path))
 
     def ratings_example(self) -> None:
-        if self.filing.new():
+        if self.project_files.new():
             self._session.start(ratings_actions.open_example())
 
     def contours_example(self) -> None:
-        if self.filing.new():
+        if self.project_files.new():
             self._session.start(contour_actions.open_example())
 
     def open(
@@ -85,7 +85,7 @@ class Opener:
     def open_all(self, step: Step | None, paths: Sequence[Path]) -> None:
         """Only ratings come in several files."""
         if projects := [path for path in paths if is_project(path)]:
-            self.filing.open(projects[0])
+            self.project_files.open(projects[0])
         elif step is None:
             self.begin(None, lambda: self._session.start(open_anything(paths)))
         elif step is Step.RATINGS or len(paths) > 1:

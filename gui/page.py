@@ -1,31 +1,31 @@
 """What every step's page has: a title, one main action, its messages, and a hint while empty."""
 
 from collections.abc import Callable
-from typing import ClassVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QStackedWidget, QVBoxLayout, QWidget
 
 from core.project.action import Action
-from core.project.state import Project, Step, StepState
+from core.project.state import Project
+from core.project.steps import StepState
+from gui.page_list import PageEntry
 from gui.session import Session
 from gui.widgets.controls import Fold, button
 from gui.widgets.text import CAVEAT, Banner, Text, Tint
 
 
 class Page(QWidget):
-    step: ClassVar[Step]
-
     def __init__(
         self,
+        entry: PageEntry,
         session: Session,
-        title: str,
         verb: str,
         action: Callable[[Project], Action | None] = lambda _: None,
     ) -> None:
         """`action` gives what the main button does, or None while it cannot be done."""
         super().__init__()
+        self.step = entry.step
         self.session, self._action = session, action
         self._drawn: dict[str, object] = {}
         self.main_button = button(verb, self.press)
@@ -39,7 +39,7 @@ class Page(QWidget):
         self.hint.setMargin(60)
 
         self._tools = QHBoxLayout()
-        self._tools.addWidget(Text(title, size=1.5, bold=True), 1)
+        self._tools.addWidget(Text(entry.title, size=1.5, bold=True), 1)
         self._tools.addWidget(self.main_button)
         self._content = QWidget()
         self.body = QVBoxLayout(self._content)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QSettings
 
-from core.project.state import Step
+from core.project.steps import Step
 
 _MOST = 10
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from PySide6.QtCore import QUrl
 from PySide6.QtWidgets import QPlainTextEdit
 
-from core.project.state import Project, Step
+from core.project.state import Project
 from core.report import contour_methods, ratings_methods
 from core.report.actions import write_report
 from core.report.cautions import cautions
@@ -15,6 +15,7 @@ from gui.desktop import open_outside
 from gui.fonts import ipa_font
 from gui.opening import Opener
 from gui.page import Page
+from gui.page_list import PageEntry
 from gui.session import Session
 from gui.widgets.controls import button, row
 from gui.widgets.files import choose_folder
@@ -22,11 +23,9 @@ from gui.widgets.text import Banner, Text, Tint
 
 
 class ReportPage(Page):
-    step = Step.REPORT
-
-    def __init__(self, session: Session, opener: Opener) -> None:
-        super().__init__(session, "Report", "Write report…")
-        self._filing, self._folder = opener.filing, Path()
+    def __init__(self, entry: PageEntry, session: Session, opener: Opener) -> None:
+        super().__init__(entry, session, "Write report…")
+        self._project_files, self._folder = opener.project_files, Path()
         self.cautions, self.written = Banner(), Banner()
         self.methods = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self.methods.setFont(ipa_font(1.15))
@@ -48,7 +47,7 @@ class ReportPage(Page):
 
     def press(self) -> None:
         if parent := choose_folder(self, "Choose where to make the report's folder"):
-            name = self._filing.name
+            name = self._project_files.name
             folder = unused_path(parent, f"{name} report")
             self._done.hide()
             self.session.start(

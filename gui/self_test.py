@@ -11,13 +11,14 @@ from tempfile import TemporaryDirectory
 from PySide6.QtCore import QEventLoop, QSettings, QTimer
 from PySide6.QtWidgets import QAbstractButton, QTabWidget
 
-from core.project.state import Step
-from core.ratings.posterior_files import save_draws
+from core.project.steps import Step
+from core.ratings.results.posterior_files import save_draws
 from core.report.actions import write_report
 from core.tables.output import Sheet
 from gui.about import About
 from gui.batch import draw_figure
-from gui.manual import PAGES, Manual
+from gui.manual import Manual
+from gui.page_list import PAGES
 from gui.window import Window
 
 _PATIENCE_S = 900
@@ -42,7 +43,7 @@ class SelfTest:
             return 1
         finally:
             QSettings().clear()
-            self._window.filing.close()
+            self._window.project_files.close()
         print("The self-test has passed.")
         return 0
 
@@ -76,16 +77,16 @@ class SelfTest:
         self._check("IPA", "kʰaː˧˥" in self._session.project.stimuli.texts)
         import_module("miniaudio")
         manual = Manual(self._window)
-        for link in PAGES.values():
-            manual.open(link)
+        for page in PAGES.values():
+            manual.open(page.help)
         self._check("Help", About(self._window).tabs.count() > 0 and manual.close())
 
     def _keep(self, step: Step, path: Path) -> None:
         """Saves and reopens the project, looks at every page, and writes the report."""
-        filing, before = self._window.filing, self._session.project
-        filing.path = path
-        self._check("Save", filing.save())
-        filing.open(path)
+        project_files, before = self._window.project_files, self._session.project
+        project_files.path = path
+        self._check("Save", project_files.save())
+        project_files.open(path)
         project = self._session.project
         self._check("Reopen", project is not before and project.is_current(step))
         for each in Step:

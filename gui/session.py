@@ -8,11 +8,13 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from core.errors import InputError, explain
-from core.phonology.stimuli import Stimuli
+from core.phonology.stimuli.stimulus_list import Stimuli
 from core.progress import Update
 from core.project.action import Action
 from core.project.history import History
-from core.project.state import Project, Step, StepState
+from core.project.state import Project
+from core.project.steps import Step, StepState
+from gui.page_list import PAGES
 from gui.recent import remember
 from gui.sources import remember_sources
 from gui.worker import Ticket, Worker
@@ -34,8 +36,8 @@ class Session(QObject):
         """Why a step's last action failed or was stopped."""
         self._actions: dict[Ticket, Action] = {}
         self.history = History()
-        self._surveying = QTimer(self, singleShot=True)
-        self._surveying.timeout.connect(self._survey_further)
+        self._scoring = QTimer(self, singleShot=True)
+        self._scoring.timeout.connect(self._score_further)
         self._worker = Worker()
         self._worker.progressed.connect(self._on_progress)
         self._worker.succeeded.connect(self._on_success)
@@ -49,7 +51,9 @@ class Session(QObject):
     def state(self, step: Step) -> StepState:
         if any(action.step is step for action in self.actions):
             return StepState.RUNNING
-        return StepState.NEEDS_ATTENTION if step in self.messages else self.project.state(step)
+        if step in self.messages:
+            return StepState.NEEDS_ATTENTION
+        return PAGES[step].state(self.project)
 
     def edit(self, **changes: Any) -> None:
         self.set_project(replace(self.project, **changes))
@@ -103,7 +107,7 @@ class Session(QObject):
 
     def close(self) -> None:
         self._drop(list(self._actions))
-        self._surveying.stop()
+        self._scoring.stop()
         self._worker.stop()
 
     def _show(self, project: Project) -> None:
@@ -116,18 +120,18 @@ class Session(QObject):
             self._show(moved[0])
             self.step_requested.emit(moved[1])
 
-    def _survey_for_a_moment(self) -> bool:
+    def _score_for_a_moment(self) -> bool:
         """Typing must not wait behind a fit, so stimuli are scored here, between events."""
         stimuli = self.project.stimuli
         if stimuli.rows:
-            stimuli.survey.advance(_MOMENT_S)
-            if not stimuli.survey.is_done:
-                self._surveying.start()
+            stimuli.scored_list.advance(_MOMENT_S)
+            if not stimuli.scored_list.is_done:
+                self._scoring.start()
                 return False
         return True
 
-    def _survey_further(self) -> None:
-        if self._survey_for_a_moment():
+    def _score_further(self) -> None:
+        if self._score_for_a_moment():
             self.changed.emit()
 
     def _drop(self, tickets: list[Ticket]) -> None:
@@ -140,7 +144,7 @@ class Session(QObject):
             if not action.is_wanted(self.project):
                 self._drop([ticket])
                 self.messages[action.step] = f"{action.title} was stopped, as its inputs changed."
-        self._survey_for_a_moment()
+        self._score_for_a_moment()
         self.changed.emit()
 
     def _on_progress(self, ticket: Ticket, update: Update) -> None:

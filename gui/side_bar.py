@@ -1,28 +1,16 @@
 """The steps in working order, each with its state."""
 
+from itertools import groupby
+
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem
 
-from core.project.state import Step, StepState
+from core.project.steps import Step, StepState
+from gui.page_list import PAGES
 from gui.session import Session
 from gui.widgets.text import Tint
 
-STUDIES = {
-    "Wordlikeness": {
-        Step.STIMULI: "Stimuli",
-        Step.RATINGS: "Ratings",
-        Step.RATINGS_MODEL: "Model",
-        Step.MULTIVERSE: "Multiverse",
-    },
-    "Contours": {
-        Step.RECORDINGS: "Recordings",
-        Step.LANDMARKS: "Landmarks",
-        Step.CONTOUR_MODEL: "Model",
-        Step.EXPLORE: "Explore",
-    },
-    "Both": {Step.REPORT: "Report"},
-}
 _COLOURS = {
     StepState.EMPTY: "#50999999",
     StepState.READY: Tint.GOOD.value,
@@ -45,7 +33,7 @@ class SideBar(QListWidget):
         self.setIconSize(QSize(20, 20))
         line = self.fontMetrics().height()
         self.entries: dict[Step | None, QListWidgetItem] = {None: self._add("Start", 2.2 * line)}
-        for study, steps in STUDIES.items():
+        for study, pages in groupby(PAGES.values(), key=lambda page: page.study):
             heading = self._add(study, 2 * line)
             heading.setFlags(Qt.ItemFlag.NoItemFlags)
             heading.setTextAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignBottom)
@@ -53,7 +41,7 @@ class SideBar(QListWidget):
             font = heading.font()
             font.setBold(True)
             heading.setFont(font)
-            self.entries |= {step: self._add(name, 2.65 * line) for step, name in steps.items()}
+            self.entries |= {page.step: self._add(page.name, 2.65 * line) for page in pages}
         session.changed.connect(self._refresh)
         self._refresh()
 
@@ -71,11 +59,10 @@ class SideBar(QListWidget):
         return item
 
     def _refresh(self) -> None:
-        for steps in STUDIES.values():
-            for step, name in steps.items():
-                state = self._session.state(step)
-                self.entries[step].setText(f"{name}\n{state}")
-                self.entries[step].setIcon(_dot(QColor(_COLOURS[state])))
+        for step, page in PAGES.items():
+            state = self._session.state(step)
+            self.entries[step].setText(f"{page.name}\n{state}")
+            self.entries[step].setIcon(_dot(QColor(_COLOURS[state])))
 
 
 def _dot(colour: QColor) -> QIcon:

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QListWidget, QPushButton, QVBoxLayout, QWidget
 
-from core.project.state import Step
+from core.project.steps import Step
 from gui.opening import Opener
 from gui.recent import recent_files
 from gui.widgets.controls import button, row
@@ -62,7 +62,7 @@ class StartPage(QWidget):
             Text("Choose a study, or drop a project, files or a folder on this window.", 1.15)
         )
         layout.addLayout(studies)
-        layout.addWidget(row(button("Open a project…", opener.filing.ask_to_open), None))
+        layout.addWidget(row(button("Open a project…", opener.project_files.ask_to_open), None))
         layout.addWidget(self._recent_title)
         layout.addWidget(self.recent)
         layout.addStretch()

@@ -15,40 +15,18 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from core.project.state import Step
+from core.project.steps import Step
 from gui.failures import show_failure
-from gui.filing import Filing
 from gui.job_bar import JobBar
 from gui.menus import add_menus
 from gui.opening import Opener
+from gui.page_list import PAGES
+from gui.project_files import ProjectFiles
+from gui.recording_watcher import Watcher
 from gui.session import Session
 from gui.side_bar import SideBar
 from gui.start_page import StartPage
-from gui.watching import Watcher
 from gui.widgets.text import Banner, Tint
-
-_PAGES = {
-    Step.STIMULI: "gui.wordlikeness.stimuli_page:StimuliPage",
-    Step.RATINGS: "gui.wordlikeness.ratings_page:RatingsPage",
-    Step.RATINGS_MODEL: "gui.wordlikeness.model_page:RatingsModelPage",
-    Step.MULTIVERSE: "gui.wordlikeness.multiverse_page:MultiversePage",
-    Step.RECORDINGS: "gui.contours.recordings_page:RecordingsPage",
-    Step.LANDMARKS: "gui.contours.landmarks_page:LandmarksPage",
-    Step.CONTOUR_MODEL: "gui.contours.model_page:ContourModelPage",
-    Step.EXPLORE: "gui.contours.explore_page:ExplorePage",
-    Step.REPORT: "gui.report_page:ReportPage",
-}
-"""They are loaded and built one by one, once the start page is up."""
-_OPENS_FILES = {Step.STIMULI, Step.RATINGS, Step.RECORDINGS, Step.REPORT}
-_TAKES_FILES: dict[Step | None, Step | None] = {
-    Step.RATINGS_MODEL: Step.RATINGS,
-    Step.MULTIVERSE: Step.RATINGS,
-    Step.LANDMARKS: Step.RECORDINGS,
-    Step.CONTOUR_MODEL: Step.RECORDINGS,
-    Step.EXPLORE: Step.RECORDINGS,
-    Step.REPORT: None,
-}
-"""The step that takes a file dropped on a later one's page."""
 
 
 class Window(QMainWindow):
@@ -58,17 +36,18 @@ class Window(QMainWindow):
         self.setMinimumSize(1120, 620)
         self.setAcceptDrops(True)
         self.session = session = Session()
-        self.filing, self._autosave = Filing(session, self), Banner()
-        self._opener = opener = Opener(session, self, self.filing)
+        self.project_files, self._autosave = ProjectFiles(session, self), Banner()
+        self._opener = opener = Opener(session, self, self.project_files)
         self.side_bar, self.job_bar, self._stack = (
             SideBar(session),
             JobBar(session),
             QStackedWidget(),
         )
+        # The pages are loaded and built one by one, once the start page is up.
         self._chores: list[Callable[[], object]] = [
-            partial(resolve_name, name) for name in _PAGES.values()
+            partial(resolve_name, entry.widget) for entry in PAGES.values()
         ]
-        self._chores += [partial(self._page_of, step) for step in _PAGES]
+        self._chores += [partial(self._page_of, step) for step in PAGES]
         self._loading = QTimer(self, interval=50)
         self._loading.timeout.connect(self._do_a_chore)
         self._loading.start()
@@ -91,11 +70,11 @@ class Window(QMainWindow):
         layout.setRowMinimumHeight(1, self.job_bar.sizeHint().height())
         layout.addWidget(self._autosave, 2, 1)
         layout.setRowStretch(0, 1)
-        add_menus(self, session, self.filing, opener, self.side_bar)
+        add_menus(self, session, self.project_files, opener, self.side_bar)
         session.crashed.connect(partial(show_failure, self))
         self._watcher = Watcher(session, self)
-        self.filing.adopted.connect(self._watcher.look)
-        self.filing.changed.connect(self._show_name)
+        self.project_files.adopted.connect(self._watcher.look)
+        self.project_files.changed.connect(self._show_name)
         self._show_name()
         self.side_bar.currentRowChanged.connect(self._show_page)
         session.step_requested.connect(self.side_bar.go_to)
@@ -107,7 +86,7 @@ class Window(QMainWindow):
 
     def open_paths(self, paths: Sequence[Path]) -> None:
         current = self.side_bar.current_step()
-        self._opener.open_all(_TAKES_FILES.get(current, current), paths)
+        self._opener.open_all(PAGES[current].opens if current else None, paths)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         urls = event.mimeData().urls()
@@ -118,10 +97,10 @@ class Window(QMainWindow):
         self.open_paths([Path(url.toLocalFile()) for url in event.mimeData().urls()])
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self.filing.may_close():
+        if not self.project_files.may_close():
             event.ignore()
             return
-        self.filing.close()
+        self.project_files.close()
         self.session.close()
         super().closeEvent(event)
 
@@ -132,10 +111,10 @@ class Window(QMainWindow):
             self._watcher.look()
 
     def _show_name(self) -> None:
-        self.setWindowTitle(f"{self.filing.name}[*] — Tonewright")
-        self.setWindowModified(self.filing.is_modified)
+        self.setWindowTitle(f"{self.project_files.name}[*] — Tonewright")
+        self.setWindowModified(self.project_files.is_modified)
         self._tip.setVisible(not self.session.actions and not self.session.project.is_empty)
-        self._autosave.announce(self.filing.autosave_failure, Tint.BAD)
+        self._autosave.announce(self.project_files.autosave_failure, Tint.BAD)
 
     def _do_a_chore(self) -> None:
         self._chores.pop(0)()
@@ -144,8 +123,11 @@ class Window(QMainWindow):
 
     def _page_of(self, step: Step | None) -> QWidget:
         if step not in self._pages:
-            arguments = self.session, *[self._opener] * (step in _OPENS_FILES)
-            page = resolve_name(_PAGES[step])(*arguments) if step else StartPage(self._opener)
+            if step is None:
+                page: QWidget = StartPage(self._opener)
+            else:
+                entry = PAGES[step]
+                page = resolve_name(entry.widget)(entry, self.session, self._opener)
             self._pages[step] = page
             self._stack.addWidget(page)
         return self._pages[step]

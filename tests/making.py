@@ -8,14 +8,14 @@ import pandas as pd
 from scipy.special import expit
 from scipy.stats import zscore
 
-from core.phonology.lexicon import bundled_lexicon
-from core.phonology.nonwords import Brief, design_nonwords
-from core.phonology.settings import Settings as Scoring
-from core.predictors import PREDICTORS
-from core.ratings.design import build_design
-from core.ratings.roles import Predictor, Roles, looks_like_factor
+from core.phonology.lexicons.lexicon import bundled_lexicon
+from core.phonology.settings import ScoringSettings
+from core.phonology.stimuli.nonwords import ListSpecification, design_nonwords
+from core.predictor_names import PREDICTORS
+from core.ratings.data.roles import Predictor, Roles, looks_like_factor
+from core.ratings.data.trials import select_trials
+from core.ratings.model.design import build_design
 from core.ratings.simulation import simulate_ratings
-from core.ratings.trials import select_trials
 from core.tables.reader import tabulate
 
 RATE = 16_000
@@ -35,7 +35,9 @@ def frame_of(rows):
 
 def nonword_study(participants, items, effects, seed=1):
     """Ratings between the ends, of Cantonese nonwords. `effects` are in logits per SD."""
-    made = design_nonwords(bundled_lexicon("cantonese"), Scoring(), Brief(items, seed=seed))
+    made = design_nonwords(
+        bundled_lexicon("cantonese"), ScoringSettings(), ListSpecification(items, seed=seed)
+    )
     scores, random = (
         pd.DataFrame(made.scores, columns=list(PREDICTORS)),
         np.random.default_rng(seed),

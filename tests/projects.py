@@ -5,19 +5,18 @@ from dataclasses import fields, is_dataclass, replace
 
 import numpy as np
 
-from core.contours.result import Settings as ContourSettings
-from core.contours.review import Correction, Review
-from core.phonology.nonwords import Brief
-from core.phonology.stimuli import Stimuli
+from core.contours.measurement.review import Correction, Review
+from core.contours.model.estimates import ContourSettings
+from core.phonology.stimuli.nonwords import ListSpecification
+from core.phonology.stimuli.stimulus_list import Stimuli
 from core.progress import unreported
 from core.project import contour_actions, ratings_actions, stimulus_actions
 from core.project.state import Project
-from core.ratings.draws import Effort
-from core.ratings.exports.responses import Request
-from core.ratings.multiverse import Grid
-from core.ratings.result import Settings
-from core.ratings.roles import Predictor
-from core.ratings.screening import Rule
+from core.ratings.data.fates import Rule
+from core.ratings.data.roles import Predictor
+from core.ratings.importers.responses import Request
+from core.ratings.model.settings import RatingsSettings, SamplerSettings
+from core.ratings.multiverse.grid import ModelGrid
 from core.saving import UNSAVED
 from tests.making import nonword_study, write_corpus, write_csv
 
@@ -72,9 +71,9 @@ def whole_project(folder, pool):
     rows = tuple((item, LABELS[at % 4]) for at, item in enumerate(frame.item.unique()))
     project = Project(
         Stimuli(rows, ("note",)),
-        brief=Brief(size=6, left_out=frozenset({("onset", "kʷ")})),
-        ratings_settings=Settings(seed=7, effort=Effort(draws=750)),
-        grid=Grid((("lp_t",), ("lp_t_o",)), ()),
+        specification=ListSpecification(size=6, left_out=frozenset({("onset", "kʷ")})),
+        ratings_settings=RatingsSettings(seed=7, sampling=SamplerSettings(draws=750)),
+        grid=ModelGrid((("lp_t",), ("lp_t_o",)), ()),
         contour_settings=ContourSettings(resamples=40, by="speaker", seed=3),
     )
     project = done(project, stimulus_actions.generate_nonwords(project), pool)

@@ -23,10 +23,10 @@ import pycantonese
 from pycantonese.data.rime_cantonese import CHARS_TO_JYUTPING
 
 import resources
-from core.phonology.forms import SLOTS, Syllable
-from core.phonology.language import bundled_language, syllables_file
-from core.phonology.symbols import plain
-from core.phonology.tones import LETTERS
+from core.phonology.lexicons.language import bundled_language, syllables_file
+from core.phonology.segments.forms import SLOTS, Syllable
+from core.phonology.segments.symbols import plain
+from core.phonology.segments.tones import LETTERS
 from core.tables.output import Sheet
 
 type Use = tuple[str, str, int]

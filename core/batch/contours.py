@@ -5,14 +5,15 @@ from dataclasses import replace
 from pathlib import Path
 
 from core.batch.command import Answer, NewCommand, add_fit_options, open_table, show_progress
-from core.contours import findings, measuring
-from core.contours.corpus import open_corpus
-from core.contours.fit import fit_contours, warm_up
-from core.contours.landmarks import Definition
-from core.contours.result import Settings
-from core.contours.rises import rises_of_table
-from core.contours.targets import weigh_targets
-from core.contours.tokens import Direction, Selection
+from core.contours.corpus.opening import open_corpus
+from core.contours.description.rises import rises_of_table
+from core.contours.measurement import measuring
+from core.contours.measurement.landmarks import Definition
+from core.contours.measurement.tokens import Direction, Selection
+from core.contours.model.estimates import ContourSettings
+from core.contours.model.fitting import fit_contours, warm_up
+from core.contours.results import summaries
+from core.contours.results.targets import weigh_targets
 from core.pool import Pool
 
 
@@ -59,17 +60,17 @@ def _measure(options: Namespace, pool: Pool) -> Answer:
 def _fit_contours(options: Namespace, pool: Pool) -> Answer:
     warm_up(pool)
     rises = rises_of_table(open_table(options), options.anchor_to_syllable)
-    settings = Settings(
+    settings = ContourSettings(
         pooled=options.pooled, seed=options.seed, as_supplement=options.supplement, by=options.by
     )
     if options.no_intervals or options.targets:
         settings = replace(settings, resamples=0)
     fit = fit_contours(rises, settings, pool, show_progress)
-    notes = [*findings.notes(fit), findings.headline(fit)]
-    notes += findings.warnings(fit)
+    notes = [*summaries.notes(fit), summaries.headline(fit)]
+    notes += summaries.warnings(fit)
     if options.targets:
         targets = weigh_targets(fit, pool, show_progress)
-        return targets.sheet(), [*notes, findings.targets_sentence(fit, targets)]
-    return findings.estimates_sheet(fit), notes + (
-        [findings.groups_sentence(fit)] if fit.groups else []
+        return targets.sheet(), [*notes, summaries.targets_sentence(fit, targets)]
+    return summaries.estimates_sheet(fit), notes + (
+        [summaries.groups_sentence(fit)] if fit.groups else []
     )

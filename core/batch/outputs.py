@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from core.errors import InputError
-from core.phonology.language import bundled_names
+from core.phonology.lexicons.language import bundled_names
 from core.saving import is_same_file, refuse_unwritable
 
 

@@ -7,20 +7,20 @@ from typing import TYPE_CHECKING
 
 from core.batch.command import Answer, NewCommand, add_sheet
 from core.errors import InputError
-from core.phonology import findings
-from core.phonology.ipa import LoneDigits
-from core.phonology.language import bundled_names
-from core.phonology.lexicon import Lexicon
-from core.phonology.lexicon_files import LIST_HEADERS, lexicon_of_table
-from core.phonology.settings import Settings
-from core.phonology.stimuli import Stimuli
-from core.phonology.stimulus_files import (
+from core.phonology.lexicons.language import bundled_names
+from core.phonology.lexicons.lexicon import Lexicon
+from core.phonology.lexicons.lexicon_files import LIST_HEADERS, lexicon_of_table
+from core.phonology.settings import ScoringSettings
+from core.phonology.stimuli import summaries
+from core.phonology.stimuli.stimulus_files import (
     refuse_rival_notations,
     refuse_unread,
     scores_sheet,
     transcription_choices,
     with_table,
 )
+from core.phonology.stimuli.stimulus_list import Stimuli
+from core.phonology.transcription.ipa import LoneDigits
 from core.pool import ChildModule, Pool
 from core.tables.table import Table
 from core.wording import listed, quoted
@@ -50,7 +50,7 @@ def add_scoring_options(parser: ArgumentParser, needs_lexicon: bool) -> None:
     group.add_argument(
         "--digits", type=LoneDigits, choices=list(LoneDigits), help="what a lone digit is in IPA"
     )
-    for setting in fields(Settings):
+    for setting in fields(ScoringSettings):
         option, default = f"--{setting.name.replace('_', '-')}", setting.default
         meaning = "{label}: {meaning}".format_map(setting.metadata)
         if isinstance(default, bool):
@@ -66,12 +66,14 @@ def read_list(options: Namespace, path: Path, sheet: str | None = None) -> Table
 
 def scored(options: Namespace, table: Table, column: str | None) -> tuple[Stimuli, list[str]]:
     """The table's stimuli, every one of them read, and notes on how."""
-    settings = Settings(**{one.name: getattr(options, one.name) for one in fields(Settings)})
+    settings = ScoringSettings(
+        **{one.name: getattr(options, one.name) for one in fields(ScoringSettings)}
+    )
     source: str | Lexicon = options.lexicon.casefold()
     if source not in bundled_names():
         source = lexicon_of_table(read_list(options, Path(options.lexicon)))
     stimuli = Stimuli(source=source, settings=settings, lone_digits=options.digits)
-    notations = stimuli.appraiser.notations.names
+    notations = stimuli.score_cache.notations.names
     if options.notation not in (None, *notations):
         raise InputError(
             f"{stimuli.lexicon.name} has no notation {quoted(options.notation)}. "
@@ -84,12 +86,12 @@ def scored(options: Namespace, table: Table, column: str | None) -> tuple[Stimul
     elif column.casefold() not in notations:
         refuse_rival_notations(stimuli, table.name)
     refuse_unread(stimuli, table)
-    lexicon = stimuli.appraiser.scorer.lexicon
+    lexicon = stimuli.score_cache.scorer.lexicon
     return stimuli, [
         f"{lexicon.name}: {lexicon.summary()}",
         *lexicon.notes,
         f"The items are in {quoted(column)}, read as {notations[stimuli.notation]}.",
-        findings.summary(stimuli),
+        summaries.summary(stimuli),
     ]
 
 

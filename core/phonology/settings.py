@@ -21,7 +21,7 @@ def _setting(
 
 
 @dataclass(frozen=True)
-class Settings:
+class ScoringSettings:
     """The window's controls and the batch options are both made from these fields."""
 
     counts: Counts = _setting(  # noqa: RUF009 - it returns a `field`

@@ -7,7 +7,8 @@ from typing import Any
 
 from core.pool import Job, Pool
 from core.progress import Progress
-from core.project.state import Project, Step
+from core.project.state import Project
+from core.project.steps import Step
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,10 +6,10 @@ or that the user has picked, are kept. Participants, speakers and their files be
 
 from dataclasses import replace
 
-from core.contours.rises import speaker_column
-from core.project.state import RATINGS_EXAMPLE, MeasuredTable, Project, Recordings
+from core.contours.description.rises import speaker_column
+from core.project.state import MeasuredTable, Project, Recordings
 from core.project.study import Ratings, Study
-from core.ratings.exports.responses import Request
+from core.ratings.importers.responses import Request
 from core.tables.codes import Key, coded_column, file_key, nameless, speaker_key
 from core.tables.table import Column
 
@@ -37,7 +37,7 @@ def rating_columns_in_use(project: Project) -> set[str]:
         names += fit.value.fit.design.trials.predictors
     for multiverse in project.multiverses:
         names += multiverse.value.trials.predictors
-    if table.name == RATINGS_EXAMPLE:
+    if study.ratings.responses.is_example:
         names += table.headers
     return {column.name for name in names if name and (column := table.find(name))}
 
@@ -69,8 +69,8 @@ def _ratings(study: Study, in_use: set[str]) -> Ratings:
         elif study.displaced_name(column) in in_use:
             columns.append(_emptied(column))
     kept = nameless(table, columns)
-    if table.name == RATINGS_EXAMPLE:
-        kept = replace(kept, name=RATINGS_EXAMPLE)
+    if responses.is_example:
+        kept = replace(kept, name=table.name)
     excluded = frozenset(key[label] for label in ratings.exclusions.participants if label in key)
     return replace(
         ratings,

@@ -6,28 +6,30 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from core.contours import fit as contour_fit
-from core.contours.corpus import Corpus, open_corpus
-from core.contours.measuring import measure
-from core.contours.naming import propose_naming
-from core.contours.review import by_doubt
-from core.contours.rises import Rises
-from core.contours.targets import Targets, weigh_targets
-from core.contours.tokens import Measurements, Selection
+from core.contours.corpus.corpus import Corpus
+from core.contours.corpus.naming import propose_naming
+from core.contours.corpus.opening import open_corpus
+from core.contours.description.rises import Rises
+from core.contours.measurement.measuring import measure
+from core.contours.measurement.review import by_doubt
+from core.contours.measurement.tokens import Measurements, Selection
+from core.contours.model import fitting as contour_fit
+from core.contours.results.targets import Targets, weigh_targets
 from core.errors import InputError
 from core.pool import ChildModule, Job, Pool
 from core.progress import Progress, within
 from core.project.action import Action
-from core.project.state import CONTOUR_EXAMPLE, MeasuredTable, Project, Recordings, Result, Step
+from core.project.state import CONTOUR_EXAMPLE, MeasuredTable, Project, Recordings, Result
+from core.project.steps import Step
 from core.tables.table import Table
 
 if TYPE_CHECKING:
-    from core.contours import textgrids
+    from core.contours.corpus import textgrids
     from core.project import examples
     from core.tables import reader
 else:
     examples = ChildModule("core.project.examples")
-    textgrids = ChildModule("core.contours.textgrids")
+    textgrids = ChildModule("core.contours.corpus.textgrids")
     reader = ChildModule("core.tables.reader")
 
 
@@ -143,7 +145,7 @@ def measure_recordings(project: Project) -> Action | None:
     source = project.contours
 
     def job(pool: Pool, progress: Progress) -> Measurements:
-        if missing := source.look_again().missing:
+        if missing := source.check_files().missing:
             raise InputError(f"{missing[0]} is missing. Find the recordings, or go on without.")
         measurements = measure(source.corpus, source.selection, pool, progress)
         contour_fit.warm_up(pool)

@@ -8,15 +8,15 @@ from core import CACHE
 from core.contours.model.simulation import simulate_rises
 from core.contours.synthesis import Voice, write_utterance
 from core.errors import file_access
-from core.phonology.forms import written
-from core.phonology.lexicon import bundled_lexicon
-from core.phonology.nonwords import Brief, design_nonwords
-from core.phonology.settings import Settings
-from core.phonology.stimuli import Stimuli
-from core.phonology.symbols import ascii_id
+from core.phonology.lexicons.lexicon import bundled_lexicon
+from core.phonology.segments.forms import written
+from core.phonology.segments.symbols import ascii_id
+from core.phonology.settings import ScoringSettings
+from core.phonology.stimuli.nonwords import ListSpecification, design_nonwords
+from core.phonology.stimuli.stimulus_list import Stimuli
 from core.progress import Progress, Update, within
-from core.project.state import CONTOUR_EXAMPLE, RATINGS_EXAMPLE
-from core.ratings.exports.responses import Layout, Request, Responses
+from core.project.state import CONTOUR_EXAMPLE
+from core.ratings.importers.responses import Layout, Request, Responses
 from core.ratings.simulation import simulate_answers
 from core.tables.reader import tabulate
 
@@ -40,7 +40,9 @@ _TOKENS_A_RATE = 25
 def wordlikeness_study(progress: Progress) -> tuple[Stimuli, Responses]:
     """Ratings that follow T|C and the GNM. A few participants answer fast and at random."""
     lexicon, random = bundled_lexicon("cantonese"), np.random.default_rng(1)
-    nonwords = design_nonwords(lexicon, Settings(), Brief(), (), within(progress, 0, 0.8, ""))
+    nonwords = design_nonwords(
+        lexicon, ScoringSettings(), ListSpecification(), (), within(progress, 0, 0.8, "")
+    )
     texts = [written(syllable) for syllable in nonwords.syllables]
     trials = [(kind, *one) for kind, items in _OTHER_TRIALS.items() for one in items.items()]
     usual = np.array([answer for *_, answer in trials])
@@ -62,7 +64,7 @@ def wordlikeness_study(progress: Progress) -> tuple[Stimuli, Responses]:
         [f"sim{i + 1:03}", f"{ages[i]}", *trials[j][:2], f"{answer:.0f}", f"{times[i, j]:.0f}"]
         for (i, j), answer in np.ndenumerate(answers)
     ]
-    table = tabulate(RATINGS_EXAMPLE, rows)
+    table = tabulate("the simulated example", rows)
     responses = Responses(
         Request(()),
         table,
@@ -79,6 +81,7 @@ def wordlikeness_study(progress: Progress) -> tuple[Stimuli, Responses]:
         dropped=(),
         notes=(_SIMULATED,),
         public_notes=(_SIMULATED,),
+        is_example=True,
     )
     return Stimuli(tuple((text,) for text in texts)), responses
 

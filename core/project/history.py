@@ -5,13 +5,14 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from core.project.state import Project, Result, Step
-from core.ratings.inspection import Model
+from core.project.state import Project, Result
+from core.project.steps import Step
+from core.ratings.results.plot_data import FittedModel
 
 MOST_EDITS = 200
 _EDITED = {
     "stimuli": Step.STIMULI,
-    "brief": Step.STIMULI,
+    "specification": Step.STIMULI,
     "ratings": Step.RATINGS,
     "ratings_settings": Step.RATINGS_MODEL,
     "grid": Step.MULTIVERSE,
@@ -24,7 +25,7 @@ _EDITED = {
 
 class Removal(NamedTuple):
     place: int
-    fit: Result[Model]
+    fit: Result[FittedModel]
 
 
 type Edit = dict[str, Any] | Removal
@@ -62,7 +63,7 @@ class History:
 
 
 def _values(project: Project, names: Iterable[str]) -> dict[str, Any]:
-    """Copies, which leave behind the designs and surveys that were cached on the originals."""
+    """Copies, which leave behind the designs and scores that were cached on the originals."""
     return {name: (value := getattr(project, name)) and replace(value) for name in names}
 
 

@@ -8,10 +8,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.arrays import Indices
-from core.phonology.forms import SLOTS, Form, Problem, Syllable, written
-from core.phonology.stimuli import Stimuli, unused
-from core.phonology.stimulus_files import likely_notation
-from core.phonology.symbols import ascii_id
+from core.phonology.segments.forms import SLOTS, Form, ParseError, Syllable, written
+from core.phonology.segments.symbols import ascii_id
+from core.phonology.stimuli.stimulus_files import likely_notation
+from core.phonology.stimuli.stimulus_list import Stimuli, unused
 from core.tables.numbers import decimal_mark, to_numbers
 from core.tables.table import Column, Table
 from core.wording import listed, quoted
@@ -42,7 +42,7 @@ def bare(label: str) -> str:
 
 def match(labels: Sequence[str], stimuli: Stimuli, by_hand: Mapping[str, str]) -> Matching:
     """`by_hand` gives a stimulus's transcription for a label, or nothing to leave it unmatched."""
-    items = stimuli.survey.items
+    items = stimuli.scored_list.items
     by_form = {item.form: place for place, item in reversed(list(enumerate(items))) if item.form}
     by_id = {ascii_id(written(form)): place for form, place in by_form.items()}
     names = [bare(label) for label in labels]
@@ -50,8 +50,8 @@ def match(labels: Sequence[str], stimuli: Stimuli, by_hand: Mapping[str, str]) -
     notation = likely_notation(replace(stimuli, rows=tuple((name,) for name in names), columns=()))
 
     def read(text: str, notation: str) -> int | None:
-        reading = stimuli.appraiser.notations.read(text, notation)
-        return None if isinstance(reading, Problem) else by_form.get(reading)
+        reading = stimuli.score_cache.notations.read(text, notation)
+        return None if isinstance(reading, ParseError) else by_form.get(reading)
 
     def find(label: str, name: str) -> tuple[str, int | None]:
         if label in by_hand:
@@ -74,7 +74,7 @@ def joined(table: Table, item: Column, stimuli: Stimuli, matching: Matching) -> 
     Labels of one stimulus, such as two recordings of it, become one item.
     """
     used, by_label = np.unique(matching.places, return_inverse=True)
-    items = [stimuli.survey.items[place] if place >= 0 else None for place in used.tolist()]
+    items = [stimuli.scored_list.items[place] if place >= 0 else None for place in used.tolist()]
     codes, names, columns = by_label[item.codes], list(table.headers), list(table.columns)
 
     def add(name: str, texts: Sequence[str], values: Iterable[float] | None = None) -> None:
@@ -87,7 +87,7 @@ def joined(table: Table, item: Column, stimuli: Stimuli, matching: Matching) -> 
         places = np.array([distinct[text] for text in texts], dtype=np.int32)
         columns.append(Column(names[-1], tuple(distinct), numbers, places[codes]))
 
-    for at, name in enumerate(stimuli.appraiser.scorer.predictors):
+    for at, name in enumerate(stimuli.score_cache.scorer.predictors):
         values = [one.scores[at] if one and one.form else np.nan for one in items]
         add(name, ["" if np.isnan(value) else f"{value:.9g}" for value in values], values)
     forms: list[Form | None] = [one.form if one else None for one in items]

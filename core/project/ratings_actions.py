@@ -4,35 +4,36 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from core.phonology.stimuli import Stimuli
+from core.phonology.stimuli.stimulus_list import Stimuli
 from core.pool import ChildModule, Pool, Task
 from core.progress import Progress
 from core.project.action import Action
 from core.project.matching import with_items
 from core.project.reopening import continued
-from core.project.state import Project, Result, Step
+from core.project.state import Project, Result
+from core.project.steps import Step
 from core.project.study import Ratings
-from core.ratings.design import Design
-from core.ratings.exports.responses import Request, Responses
-from core.ratings.fit import warm_up
-from core.ratings.inspection import Model, fit_and_inspect
-from core.ratings.multiverse import Multiverse, fit_multiverse
-from core.ratings.roles import Predictor, Roles, propose_roles, usual_scale
-from core.ratings.scale import labels_in, plain_order
-from core.ratings.trials import Trials
+from core.ratings.data.roles import Predictor, Roles, propose_roles, usual_scale
+from core.ratings.data.scale import labels_in, plain_order
+from core.ratings.data.trials import Trials
+from core.ratings.importers.responses import Request, Responses
+from core.ratings.model.design import Design
+from core.ratings.multiverse.grid import Multiverse, fit_multiverse
+from core.ratings.results.fitting import warm_up
+from core.ratings.results.plot_data import FittedModel, fit_with_plot_data
 
 if TYPE_CHECKING:
     from core.project import examples
-    from core.ratings.exports import reading
+    from core.ratings.importers import reading
 else:
     examples = ChildModule("core.project.examples")
-    reading = ChildModule("core.ratings.exports.reading")
+    reading = ChildModule("core.ratings.importers.reading")
 
 MOST_KEPT = 20
 
 
 def open_ratings(request: Request) -> Action:
-    job = partial(_read, partial(reading.read_exports, request))
+    job = partial(_read, partial(reading.import_ratings, request))
     path = request.paths[0] if len(request.paths) == 1 else None
     title = f"Opening {path.name if path else f'{len(request.paths):,} files'}"
     return Action(Step.RATINGS, title, job, with_responses, path=path, is_rehearsed=True)
@@ -81,11 +82,11 @@ def fit_model(project: Project) -> Action | None:
     if not isinstance(design, Design):
         return None
 
-    def apply(later: Project, model: Model) -> Project:
+    def apply(later: Project, model: FittedModel) -> Project:
         kept = [result for result in later.ratings_fits if result.revision != revision]
         return replace(later, ratings_fits=(*kept[1 - MOST_KEPT :], Result(model, revision)))
 
-    job = partial(fit_and_inspect, design, project.ratings_settings)
+    job = partial(fit_with_plot_data, design, project.ratings_settings)
     return Action(Step.RATINGS_MODEL, "Fitting the ratings", job, apply, revision)
 
 

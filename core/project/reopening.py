@@ -8,8 +8,8 @@ from collections import Counter, defaultdict
 from dataclasses import replace
 
 from core.project.study import Ratings
-from core.ratings.exports.responses import Responses
-from core.ratings.roles import Roles
+from core.ratings.data.roles import Roles
+from core.ratings.importers.responses import Responses
 from core.tables.table import Table
 from core.wording import counted
 

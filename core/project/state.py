@@ -1,16 +1,11 @@
 """All that the user has opened, chosen and computed, as one immutable value."""
 
 from dataclasses import dataclass, field, replace
-from enum import Enum, StrEnum, auto
 from functools import cached_property
 from typing import Any, Self
 
-from core.contours import findings
-from core.contours.corpus import Corpus, Look
-from core.contours.result import ContourFit
-from core.contours.result import Settings as ContourSettings
-from core.contours.review import Review, reviewed
-from core.contours.rises import (
+from core.contours.corpus.corpus import Corpus, FileCheck
+from core.contours.description.rises import (
     TABLE,
     Rises,
     is_condition,
@@ -19,47 +14,31 @@ from core.contours.rises import (
     role_columns,
     speaker_column,
 )
-from core.contours.targets import Targets
-from core.contours.tokens import Measurements, Selection
+from core.contours.measurement.review import Review, reviewed
+from core.contours.measurement.tokens import Measurements, Selection
+from core.contours.model.estimates import ContourFit, ContourSettings
+from core.contours.results.targets import Targets
 from core.errors import InputError
 from core.fingerprints import fingerprint
-from core.phonology.lexicon import SyllableLexicon
-from core.phonology.nonwords import Brief, Nonwords
-from core.phonology.stimuli import Stimuli
+from core.phonology.lexicons.lexicon import SyllableLexicon
+from core.phonology.stimuli.nonwords import ListSpecification, Nonwords
+from core.phonology.stimuli.stimulus_list import Stimuli
+from core.project.steps import Step
 from core.project.study import Ratings, Study, study_of
-from core.ratings.design import Design
-from core.ratings.inspection import Model
-from core.ratings.multiverse import Grid, Multiverse
-from core.ratings.result import Settings as RatingsSettings
-from core.ratings.roles import usual_scale
-from core.ratings.scale import labels_in, plain_order
-from core.ratings.trials import Trials
+from core.ratings.data.roles import usual_scale
+from core.ratings.data.scale import labels_in, plain_order
+from core.ratings.data.trials import Trials
+from core.ratings.model.design import Design
+from core.ratings.model.settings import RatingsSettings
+from core.ratings.multiverse.grid import ModelGrid, Multiverse
+from core.ratings.results.plot_data import FittedModel
 from core.saving import UNSAVED
 from core.tables.codes import coded_levels, speaker_key
 from core.tables.table import Table
 from core.versions import Versions, versions
 
-RATINGS_EXAMPLE, CONTOUR_EXAMPLE = "the simulated example", "the synthesised example"
-
-
-class Step(Enum):
-    STIMULI = auto()
-    RATINGS = auto()
-    RATINGS_MODEL = auto()
-    MULTIVERSE = auto()
-    RECORDINGS = auto()
-    LANDMARKS = auto()
-    CONTOUR_MODEL = auto()
-    EXPLORE = auto()
-    REPORT = auto()
-
-
-class StepState(StrEnum):
-    EMPTY = "empty"
-    READY = "ready"
-    RUNNING = "running"
-    OUT_OF_DATE = "out of date"
-    NEEDS_ATTENTION = "needs attention"
+CONTOUR_EXAMPLE = "the synthesised example"
+"""The name of its folder."""
 
 
 @dataclass(frozen=True)
@@ -101,8 +80,8 @@ class Recordings:
             selection = replace(selection, ranges_hz=ranges)
         return Recordings(corpus, selection, self.is_example)
 
-    def look_again(self) -> Look:
-        return self.corpus.look_again(self.later_stamps or self.corpus.stamps)
+    def check_files(self) -> FileCheck:
+        return self.corpus.check_files(self.later_stamps or self.corpus.stamps)
 
     @cached_property
     def fingerprint(self) -> str:
@@ -146,14 +125,14 @@ def contour_revision(rises: Rises, settings: ContourSettings) -> str:
 class Project:
     stimuli: Stimuli = field(default_factory=Stimuli)
     imported: Imported | None = field(default=None, compare=False, metadata=UNSAVED)
-    brief: Brief = field(default_factory=Brief)
+    specification: ListSpecification = field(default_factory=ListSpecification)
     nonwords: Result[Nonwords] | None = None
 
     ratings: Ratings | None = None
     ratings_settings: RatingsSettings = field(default_factory=RatingsSettings)
-    ratings_fits: tuple[Result[Model], ...] = ()
+    ratings_fits: tuple[Result[FittedModel], ...] = ()
     """In the order of fitting."""
-    grid: Grid | None = None
+    grid: ModelGrid | None = None
     """None is the paper's, or as much of it as the columns give."""
     multiverse: Result[Multiverse] | None = None
     """The latest run, finished or not. `result` gives the one to show."""
@@ -219,7 +198,7 @@ class Project:
     def nonword_revision(self) -> str:
         if not isinstance(lexicon := self.stimuli.lexicon, SyllableLexicon):
             return ""
-        return fingerprint(lexicon.fingerprint, self.stimuli.settings, self.brief)
+        return fingerprint(lexicon.fingerprint, self.stimuli.settings, self.specification)
 
     @property
     def tested_targets(self) -> Result[Targets] | None:
@@ -236,7 +215,7 @@ class Project:
     @property
     def is_example(self) -> bool:
         """Whether any data here were made up by the program."""
-        return bool(self.ratings and self.ratings.responses.table.name == RATINGS_EXAMPLE) or (
+        return bool(self.ratings and self.ratings.responses.is_example) or (
             isinstance(self.contours, Recordings) and self.contours.is_example
         )
 
@@ -272,25 +251,6 @@ class Project:
             return list(self.contours.every_rise().divisions)
         return list(self.rises.divisions)
 
-    def state(self, step: Step) -> StepState:
-        if step is Step.EXPLORE:
-            return StepState.READY
-        if step is Step.REPORT:
-            has_matter = self.stimuli.rows or self.ratings or self.reviewed or self.contour_fit
-            return StepState.READY if has_matter else StepState.EMPTY
-        if self.is_out_of_date(step):
-            return StepState.OUT_OF_DATE
-        if step is Step.STIMULI and self.stimuli.rows and not self.stimuli.survey.is_done:
-            return StepState.RUNNING
-        inputs = {
-            Step.STIMULI: self.stimuli.rows or None,
-            Step.RATINGS: self.ratings,
-            Step.RECORDINGS: self.contours,
-        }
-        if inputs.get(step, self.result(step)) is None:
-            return StepState.EMPTY
-        return StepState.NEEDS_ATTENTION if self._has_fault(step) else StepState.READY
-
     def with_roles(self, **changes: Any) -> Self:
         assert self.ratings is not None
         return self.with_ratings(roles=replace(self.ratings.roles, **changes))
@@ -315,21 +275,3 @@ class Project:
     def with_ratings(self, **changes: Any) -> Self:
         assert self.ratings is not None
         return replace(self, ratings=replace(self.ratings, **changes))
-
-    def _has_fault(self, step: Step) -> bool:
-        match step:
-            case Step.STIMULI:
-                return bool(self.stimuli.survey.problems)
-            case Step.RATINGS:
-                return self.study is not None and isinstance(self.study.design, InputError)
-            case Step.RATINGS_MODEL:
-                return bool((result := self.result(step)) and not result.value.fit.converged)
-            case Step.MULTIVERSE:
-                return bool((result := self.result(step)) and not result.value.is_sound)
-            case Step.RECORDINGS if isinstance(self.contours, Recordings):
-                return bool(self.contours.corpus.problems or self.contours.missing)
-            case Step.RECORDINGS | Step.LANDMARKS:
-                return isinstance(self.rises, InputError)
-            case Step.CONTOUR_MODEL:
-                return bool(self.contour_fit and findings.warnings(self.contour_fit.value))
-        return False

@@ -5,16 +5,21 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from core.phonology.lexicon import Lexicon, SyllableLexicon
-from core.phonology.lexicon_files import LIST_HEADERS, lexicon_of_table
-from core.phonology.nonwords import Nonwords, design_nonwords
-from core.phonology.notation import IPA
-from core.phonology.stimuli import Stimuli
-from core.phonology.stimulus_files import transcription_choices, with_recorded_choices, with_table
+from core.phonology.lexicons.lexicon import Lexicon, SyllableLexicon
+from core.phonology.lexicons.lexicon_files import LIST_HEADERS, lexicon_of_table
+from core.phonology.stimuli.nonwords import Nonwords, design_nonwords
+from core.phonology.stimuli.stimulus_files import (
+    transcription_choices,
+    with_recorded_choices,
+    with_table,
+)
+from core.phonology.stimuli.stimulus_list import Stimuli
+from core.phonology.transcription.notation import IPA
 from core.pool import ChildModule, Pool, Task
 from core.progress import Progress
 from core.project.action import Action
-from core.project.state import Imported, Project, Result, Step
+from core.project.state import Imported, Project, Result
+from core.project.steps import Step
 from core.tables.table import Table
 
 if TYPE_CHECKING:
@@ -52,17 +57,19 @@ def open_lexicon(path: Path, encoding: str | None = None, sheet: str | None = No
 def with_lexicon(project: Project, source: str | Lexicon) -> Project:
     """What the new language lacks gives way: a romanisation, and the sounds chosen for nonwords."""
     stimuli = replace(project.stimuli, source=source)
-    if stimuli.notation not in stimuli.appraiser.notations.names:
+    if stimuli.notation not in stimuli.score_cache.notations.names:
         stimuli = replace(stimuli, notation=IPA)
-    return replace(project, stimuli=stimuli, brief=replace(project.brief, left_out=None))
+    return replace(
+        project, stimuli=stimuli, specification=replace(project.specification, left_out=None)
+    )
 
 
 def generate_nonwords(project: Project) -> Action | None:
     stimuli, revision = project.stimuli, project.nonword_revision
     if not isinstance(stimuli.lexicon, SyllableLexicon):
         return None
-    taken = {item.form for item in stimuli.survey.items if item.form}
-    task = partial(design_nonwords, stimuli.lexicon, stimuli.settings, project.brief, taken)
+    taken = {item.form for item in stimuli.scored_list.items if item.form}
+    task = partial(design_nonwords, stimuli.lexicon, stimuli.settings, project.specification, taken)
 
     def apply(later: Project, nonwords: Nonwords) -> Project:
         return replace(later, nonwords=Result(nonwords, revision))
@@ -72,7 +79,10 @@ def generate_nonwords(project: Project) -> Action | None:
 
 def with_nonwords(stimuli: Stimuli, nonwords: Nonwords) -> Stimuli:
     """Those that the list has not got go below it."""
-    entry, taken = stimuli.appraiser.notations.entry, {item.form for item in stimuli.survey.items}
+    entry, taken = (
+        stimuli.score_cache.notations.entry,
+        {item.form for item in stimuli.scored_list.items},
+    )
     new = [one for one in nonwords.syllables if one not in taken]
     return stimuli.extended((), [(entry(one, stimuli.notation),) for one in new])
 

@@ -5,18 +5,19 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 
 from core.errors import InputError
-from core.phonology.stimuli import Stimuli
+from core.phonology.stimuli.stimulus_list import Stimuli
 from core.project.matching import UNMATCHED, Matching, joined, match
-from core.ratings.design import Design, build_design
-from core.ratings.exports.responses import Responses
-from core.ratings.multiverse import Grid, refuse_unfit_grid, usual_grid
-from core.ratings.roles import Predictor, Roles, looks_like_factor
-from core.ratings.screening import Exclusions, Ledger, Screening, screen
-from core.ratings.trials import Factor, Trials, select_trials
+from core.ratings.data.fates import NoPredictor, Reason, RowFates
+from core.ratings.data.notes import Excluded
+from core.ratings.data.roles import Predictor, Roles, looks_like_factor
+from core.ratings.data.screening import Exclusions, Screening, screen
+from core.ratings.data.trials import Factor, Trials, select_trials
+from core.ratings.importers.responses import Responses
+from core.ratings.model.design import Design, build_design
+from core.ratings.multiverse.grid import ModelGrid, refuse_unfit_grid, usual_grid
 from core.saving import UNSAVED
 from core.tables.codes import Key, coded_levels, participant_key
 from core.tables.table import Column, Table
-from core.wording import counted, listed, quoted
 
 SOURCE = "This study"
 """What results call their ratings, since a file may be named after someone."""
@@ -41,7 +42,7 @@ class Study:
     def __init__(self, ratings: Ratings, stimuli: Stimuli) -> None:
         self.ratings, self._stimuli = ratings, stimuli
         self._read, self._roles = ratings.responses.table, ratings.roles
-        self._by_grid: dict[Grid, Trials | InputError] = {}
+        self._by_grid: dict[ModelGrid, Trials | InputError] = {}
 
     @cached_property
     def labels(self) -> Column | None:
@@ -74,8 +75,8 @@ class Study:
         return _attempt(lambda: _screen(self.table, roles, self.ratings.exclusions))
 
     @cached_property
-    def ledger(self) -> Ledger | InputError:
-        return _attempt(lambda: self._ledger(self._roles.predictors))
+    def row_fates(self) -> RowFates | InputError:
+        return _attempt(lambda: self._row_fates(self._roles.predictors))
 
     @cached_property
     def design(self) -> Design | InputError:
@@ -98,7 +99,7 @@ class Study:
         displaced = self.table.find(f"stimulus {column.name}")
         return displaced.name if displaced else None
 
-    def grid(self, chosen: Grid | None) -> Grid:
+    def grid(self, chosen: ModelGrid | None) -> ModelGrid:
         """Less any row or column whose predictors have gone."""
         if chosen is None:
             return usual_grid(self.numbers)
@@ -106,9 +107,9 @@ class Study:
             tuple(option for option in axis if {*option} <= {*self.numbers})
             for axis in (chosen.probabilities, chosen.densities)
         )
-        return Grid(probabilities, densities)
+        return ModelGrid(probabilities, densities)
 
-    def grid_trials(self, grid: Grid) -> Trials | InputError:
+    def grid_trials(self, grid: ModelGrid) -> Trials | InputError:
         def select() -> Trials:
             refuse_unfit_grid(grid)
             predictors = tuple(Predictor(name, is_factor=False) for name in grid.predictors)
@@ -118,33 +119,31 @@ class Study:
             self._by_grid[grid] = _attempt(select)
         return self._by_grid[grid]
 
-    def _ledger(self, predictors: tuple[Predictor, ...]) -> Ledger:
+    def _row_fates(self, predictors: tuple[Predictor, ...]) -> RowFates:
         if isinstance(self.screening, InputError):
             raise self.screening
-        ledger = self.screening.ledger
+        row_fates = self.screening.row_fates
         for predictor in predictors:
             column = self.table.column(predictor.column)
             if self.matching and self.labels and column not in self._read.columns:
                 unmatched = self.matching.places[self.labels.codes] == UNMATCHED
-                ledger = ledger.without(unmatched, "item not matched to a stimulus")
+                row_fates = row_fates.without(unmatched, Reason.UNMATCHED)
             if not predictor.is_factor:
-                self.table.numbers(column, ledger.kept)
-                ledger = ledger.without(~column.is_number(), f"no {quoted(column.name)}")
-        return ledger
+                self.table.numbers(column, row_fates.kept)
+                row_fates = row_fates.without(~column.is_number(), NoPredictor(column.name))
+        return row_fates
 
     def _trials(self, roles: Roles) -> Trials:
-        ledger = self._ledger(roles.predictors)
-        left_out = [
-            f"{counted(count, 'row')} ({why})" for why, count in list(ledger.counts().items())[1:]
-        ]
-        said = [f"Left out: {listed(left_out)}."] if left_out else []
+        row_fates = self._row_fates(roles.predictors)
+        _kept, *left_out = row_fates.counts().items()
+        notes = [Excluded(tuple(left_out))] if left_out else []
         try:
-            trials = select_trials(self.table, roles, ledger.kept)
+            trials = select_trials(self.table, roles, row_fates.kept)
         except InputError as error:
-            raise InputError(" ".join([str(error), *said])) from error
+            raise InputError(" ".join([str(error), *(note.text() for note in notes)])) from error
         people = trials.participants
         coded = Factor(*coded_levels(people.levels, people.codes, self.participant_key))
-        return replace(trials, source=SOURCE, participants=coded, notes=(*said, *trials.notes))
+        return replace(trials, source=SOURCE, participants=coded, notes=(*notes, *trials.notes))
 
 
 # Ticking a predictor leaves these as they were.

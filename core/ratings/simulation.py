@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Floats, Indices
-from core.ratings.parts import Form, end_chances
+from core.ratings.model.families.zoib import end_chances
+from core.ratings.model.settings import ZoibForm
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ def simulate_answers(
         return 1 / (1 + np.exp(-eta))
 
     mean = chance(MEAN, 0.5)
-    bottom, top = end_chances(Form.ZERO_FIRST, chance(ZERO, 1.0), chance(ONE, 1.0))
+    bottom, top = end_chances(ZoibForm.ZERO_FIRST, chance(ZERO, 1.0), chance(ONE, 1.0))
     between = np.clip(100 * random.beta(mean * PHI, (1 - mean) * PHI), 1, 99).round()
     lot = random.random(mean.shape)
     return np.where(lot < bottom, 0, np.where(lot < bottom + top, 100, between))

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 from core.pool import ChildModule, Task
 from core.project.action import Action
 from core.project.anonymity import anonymised
-from core.project.state import Project, Step
+from core.project.state import Project
+from core.project.steps import Step
 from core.report.document import Draw
 from core.tables.output import Sheet
 

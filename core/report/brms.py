@@ -2,44 +2,39 @@
 
 from collections.abc import Iterator
 
-from core.ratings.parts import Part
-from core.ratings.result import RatingsFit
+from core.ratings.results.estimates import RatingsFit
 from core.report.document import Attachment
 from core.report.templates import template
 from core.tables.output import Sheet
-
-_PARTS = {
-    Part.BETA: ("y > 0 & y < 1", "y"),
-    Part.ZERO: ("TRUE", "as.integer(y == 0)"),
-    Part.ONE: ("y > 0", "as.integer(y == 1)"),
-    Part.ZOI: ("TRUE", "as.integer(y == 0 | y == 1)"),
-    Part.COI: ("y == 0 | y == 1", "as.integer(y == 1)"),
-    Part.ORDINAL: ("TRUE", "y"),
-}
-"""Each one's rows and outcome, in R."""
 
 
 def for_reviewers(fit: RatingsFit) -> Iterator[Attachment]:
     design, trials = fit.design, fit.design.trials
     yield Attachment("ratings.csv", "The ratings that were fitted, with predictors", trials.sheet)
     names = [f"x{number}" for number in range(1, len(design.columns))]
-    y = trials.steps.codes(trials.y) + 1 if trials.steps else trials.y
-    columns = (trials.participants.codes + 1, trials.items.codes + 1, y, *design.columns[1:])
+    response = fit.family.brms_response()
+    groups = trials.participants.codes + 1, trials.items.codes + 1
+    columns = (*groups, response.y, *design.columns[1:])
 
     def matrix() -> Sheet:
         rows = list(zip(*(column.tolist() for column in columns), strict=True))
         return Sheet(["participant", "item", "y", *names], rows)
 
     yield Attachment("model-matrix.csv", "The same, numbered and centred for the script", matrix)
-    people = " + ".join(["1", *names[: max(design.participant_terms - 1, 0)]])
-    groups = [f"({people} | participant)"] * bool(design.participant_terms)
+    random_effects = []
+    if design.participant_terms:
+        people = " + ".join(["1", *names[: design.participant_terms - 1]])
+        random_effects.append(f"({people} | participant)")
+    if design.item_terms:
+        random_effects.append("(1 | item)")
     script = template("brms.R").render(
         slopes=dict(zip(names, design.slopes, strict=True)),
-        terms=[*names, *groups, *["(1 | item)"] * design.item_terms],
-        has_groups=bool(groups or design.item_terms),
+        terms=[*names, *random_effects],
+        has_groups=bool(random_effects),
         has_correlations=design.participant_terms > 1,
-        parts={one.part: _PARTS[one.part] for one in fit.parts},
-        cuts=max(len(trials.answers) - 1, 0),
+        has_several_parts=len(fit.family.parts) > 1,
+        parts={one.part: one.part.distribution(trials) for one in fit.parts},
+        response=response,
         settings=fit.settings,
         literal=r_string,
     )

@@ -1,8 +1,9 @@
 """What a reader must know before trusting a report."""
 
-from core.contours import findings
-from core.project.state import Project, Step
-from core.ratings.multiverse import LACKS_EFFECTS
+from core.contours.results import summaries
+from core.project.state import Project
+from core.project.steps import Step
+from core.ratings.multiverse.grid import LACKS_EFFECTS
 
 _RESULTS = {
     Step.RATINGS_MODEL: "The model of the ratings is",
@@ -13,10 +14,12 @@ _RESULTS = {
 
 
 def cautions(project: Project) -> list[str]:
-    example = "This is an example. Its data are simulated, and say nothing of any language."
-    return [example] * project.is_example + [
-        said for step in _RESULTS for said in cautions_on(project, step)
-    ]
+    said = []
+    if project.is_example:
+        said.append("This is an example. Its data are simulated, and say nothing of any language.")
+    for step in _RESULTS:
+        said += cautions_on(project, step)
+    return said
 
 
 def cautions_on(project: Project, step: Step) -> list[str]:
@@ -32,15 +35,16 @@ def cautions_on(project: Project, step: Step) -> list[str]:
         )
     if step is Step.RATINGS_MODEL and not result.value.fit.converged:
         said.append(result.value.fit.verdict())
-    if step is Step.RATINGS_MODEL and (misfit := result.value.replication.caution()):
+    if step is Step.RATINGS_MODEL and (misfit := result.value.predictive_check.caution()):
         said.append(misfit)
     if step is Step.MULTIVERSE and not result.value.is_sound:
         fits = result.value.fits.values()
+        failed = sum(not fit.converged for fit in fits)
+        outcome = f"{failed} of those FAILED" if failed else "all of those passed"
         said.append(
             f"Of the multiverse's {len(result.value.grid.cells)} models, {len(fits)} are fitted, "
-            f"and {sum(not fit.converged for fit in fits) or 'none'} of those FAILED the "
-            "convergence checks.".replace("none of those FAILED", "all of those passed")
+            f"and {outcome} the convergence checks."
         )
     if step is Step.CONTOUR_MODEL:
-        said += findings.warnings(result.value)
+        said += summaries.warnings(result.value)
     return said

@@ -1,15 +1,17 @@
 """The methods of a contour study, from the settings that its results really had."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from core.contours import findings
-from core.contours.measuring import STEP_S
-from core.contours.result import ANNEALING_STEPS, ContourFit
-from core.contours.review import Review
-from core.contours.targets import LEVEL, SIMULATIONS
-from core.contours.tokens import Measurements
-from core.project.state import Project, Step
+from core.contours.measurement.measuring import STEP_S
+from core.contours.measurement.review import Review
+from core.contours.measurement.tokens import Measurements, Token
+from core.contours.model.estimates import ANNEALING_STEPS, ContourFit
+from core.contours.model.rivals import SIMULATIONS
+from core.contours.results import summaries
+from core.contours.results.targets import LEVEL
+from core.project.state import Project
+from core.project.steps import Step
 from core.report.document import Paragraph, paragraph
 from core.versions import Versions
 from core.wording import counted, listed
@@ -25,13 +27,13 @@ def methods(project: Project) -> Iterator[Paragraph]:
                 "not be those that the model was fitted to.",
                 is_caution=True,
             )
-        yield _tracking(project.reviewed, project.measurements.versions)
-        yield _landmarks(project.reviewed, project.review)
+        yield paragraph(_tracking(project.reviewed, project.measurements.versions))
+        yield paragraph(_landmarks(project.reviewed, project.review))
     if fit := project.contour_fit:
-        yield _model(fit.value)
-        yield _estimation(fit.value, fit.versions)
+        yield paragraph(_model(fit.value))
+        yield paragraph(_estimation(fit.value, fit.versions))
     if project.tested_targets:
-        yield paragraph(
+        yield Paragraph(
             "To ask which targets are needed, the model was fitted again without each constraint. "
             f"The gain in log-likelihood was set against those in up to {SIMULATIONS} data sets "
             "simulated from the simpler model (Besag & Clifford 1991), and a target was called "
@@ -40,89 +42,107 @@ def methods(project: Project) -> Iterator[Paragraph]:
         )
 
 
-def _tracking(measured: Measurements, versions: Versions) -> Paragraph:
-    of, corpus = dict(versions), measured.corpus
-    library = of["praat-parselmouth"]
-    is_tracked = any(not one.pitch_tier for one in corpus.recordings if one.name in measured.tracks)
+def _tracking(measured: Measurements, versions: Versions) -> Iterator[str]:
+    corpus = measured.corpus
+    yield f"There were {corpus.summary()}"
+    yield measured.method(most_speakers=500)
+    if all(one.pitch_tier for one in corpus.recordings if one.name in measured.tracks):
+        return
+    library = dict(versions)["praat-parselmouth"]
     chosen = [who for who, _ in sorted(measured.selection.ranges_hz) if who in measured.ranges_hz]
-    return paragraph(
-        f"There were {corpus.summary()}",
-        measured.method(most_speakers=500),
-        (
-            f"The tracker was “To Pitch (ac)” (Boersma 1993) in Praat "
-            f"{_PRAAT_IN_PARSELMOUTH.get(library, '')}, through Parselmouth {library} (Jadoul et "
-            f"al. 2018), with a step of {1000 * STEP_S:g} ms and no smoothing. A speaker's range "
-            "ran from 0.6 times the lower quartile of a first pass to 1.8 times the upper"
-            + (f", but was set by hand for {listed(chosen, 500)}." if chosen else ".")
-        )
-        * is_tracked,
+    by_hand = f", but was set by hand for {listed(chosen, 500)}" if chosen else ""
+    yield (
+        f"The tracker was “To Pitch (ac)” (Boersma 1993) in Praat "
+        f"{_PRAAT_IN_PARSELMOUTH.get(library, '')}, through Parselmouth {library} (Jadoul et "
+        f"al. 2018), with a step of {1000 * STEP_S:g} ms and no smoothing. A speaker's range "
+        f"ran from 0.6 times the lower quartile of a first pass to 1.8 times the upper{by_hand}."
     )
 
 
-def _landmarks(measured: Measurements, review: Review) -> Paragraph:
-    selection, tokens = measured.selection, measured.tokens
-    extreme = "trough" if selection.is_fall else "peak"
-    end = f"the elbow before the F0 {extreme}" if selection.definition.high_is_elbow else ""
-    start = "the F0 extremum" if selection.definition.low_is_minimum else ""
-    contexts = [
-        f"Tokens after {listed(sorted(review.not_after))} were left out." * bool(review.not_after),
-        f"Tokens before {listed(sorted(review.not_before))} were left out."
-        * bool(review.not_before),
-        f"Only tokens whose onset was {review.onset} were kept." * bool(review.onset),
-        f"Only {review.source} tones were kept." * bool(review.source),
-    ]
-    reasons = Counter(t.review for t in tokens if t.review and not t.landmarks)
-    edited = sum("by hand" in token.review for token in tokens if token.landmarks)
-    accepted = sum(token.review.endswith("accepted") for token in tokens if token.landmarks)
-    return paragraph(
-        f"The end of each {selection.direction} (H) was {end or f'the F0 {extreme}'}, sought up to "
-        f"the middle of the next syllable. Its start (L) was "
-        f"{start or 'the elbow of a two-piece least-squares line'}, and its size (M) the "
-        "difference in F0 between them. These rules, and those for leaving a token out, are "
-        "Tonewright's.",
-        "A third tone before another counted as a token too." * selection.with_sandhi,
-        *contexts,
-        measured.summary(),
-        f"Those measured include {edited:,} corrected and {accepted:,} accepted by hand."
-        if edited or accepted
-        else "None was corrected by hand.",
-        f"The reasons given by hand were {listed([f'{r} ({n})' for r, n in reasons.items()], 30)}."
-        * bool(reasons),
+def _landmarks(measured: Measurements, review: Review) -> Iterator[str]:
+    selection = measured.selection
+    end = "the F0 trough" if selection.is_fall else "the F0 peak"
+    if selection.definition.high_is_elbow:
+        end = f"the elbow before {end}"
+    start = "the elbow of a two-piece least-squares line"
+    if selection.definition.low_is_minimum:
+        start = "the F0 extremum"
+    yield (
+        f"The end of each {selection.direction} (H) was {end}, sought up to the middle of the next "
+        f"syllable. Its start (L) was {start}, and its size (M) the difference in F0 between "
+        "them. These rules, and those for leaving a token out, are Tonewright's."
     )
+    if selection.with_sandhi:
+        yield "A third tone before another counted as a token too."
+    if review.not_after:
+        yield f"Tokens after {listed(sorted(review.not_after))} were left out."
+    if review.not_before:
+        yield f"Tokens before {listed(sorted(review.not_before))} were left out."
+    if review.onset:
+        yield f"Only tokens whose onset was {review.onset} were kept."
+    if review.source:
+        yield f"Only {review.source} tones were kept."
+    yield measured.summary()
+    yield from _hand_edits(measured.tokens)
 
 
-def _model(fit: ContourFit) -> Paragraph:
+def _hand_edits(tokens: Sequence[Token]) -> Iterator[str]:
+    of_measured = [token.review for token in tokens if token.landmarks]
+    edited = sum(edits.has_f0 or edits.has_marks for edits in of_measured)
+    accepted = sum(edits.is_accepted for edits in of_measured)
+    if edited or accepted:
+        yield f"Those measured include {edited:,} corrected and {accepted:,} accepted by hand."
+    else:
+        yield "None was corrected by hand."
+    if reasons := Counter(token.review.exclusion for token in tokens if token.review.exclusion):
+        given = listed([f"{reason} ({count})" for reason, count in reasons.items()], 30)
+        yield f"The reasons given by hand were {given}."
+
+
+def _model(fit: ContourFit) -> Iterator[str]:
     syllable, onset, interval = fit.rises.durations_ms
-    anchor = (
-        "the syllable too"
-        if not onset.any() and (syllable == interval).all()
-        else "the interval from the vowel onset to the next"
-    )
-    return paragraph(
+    anchor = "the interval from the vowel onset to the next"
+    if not onset.any() and (syllable == interval).all():
+        anchor = "the syllable too"
+    yield (
         "The contours were given a weighted-constraint model, after Flemming & Cho (2017). It "
         "predicts the L, H and M that minimise w_L (L − a_L)² + w_H (H − a_H)² + (M − T_M)² + "
-        "w_S (M / (H − L) − T_S)².",
-        f"The target a_L lies at a share A_L of the syllable, and a_H at a share A_H of {anchor}.",
-        "The form of this cost is Tonewright's reconstruction from the paper's supplement.",
-        "Each speaker's factor multiplied M and its error, and the factors had a geometric mean of "
-        "1, in a form that is Tonewright's." * bool(fit.factors),
+        "w_S (M / (H − L) − T_S)²."
+    )
+    yield f"The target a_L lies at a share A_L of the syllable, and a_H at a share A_H of {anchor}."
+    yield "The form of this cost is Tonewright's reconstruction from the paper's supplement."
+    if fit.factors:
+        yield (
+            "Each speaker's factor multiplied M and its error, and the factors had a geometric "
+            "mean of 1, in a form that is Tonewright's."
+        )
+    yield (
         f"Errors in L, H and M were trivariate normal, with a full covariance Σ, over "
-        f"{counted(len(fit.rises), 'token')}.",
+        f"{counted(len(fit.rises), 'token')}."
     )
 
 
-def _estimation(fit: ContourFit, versions: Versions) -> Paragraph:
-    of, settings = dict(versions), fit.settings
-    search = f", for {ANNEALING_STEPS} steps in ranges drawn from the data"
-    return paragraph(
+def _estimation(fit: ContourFit, versions: Versions) -> Iterator[str]:
+    settings = fit.settings
+    search = ""
+    if not settings.as_supplement:
+        search = f", for {ANNEALING_STEPS} steps in ranges drawn from the data"
+    yield (
         "The likelihood was maximised by generalised simulated annealing (Tsallis & Stariolo 1996)"
-        f"{search * (not settings.as_supplement)}, with seed {settings.seed}. A local search then "
-        "re-estimated Σ until the parameters settled.",
-        f"The data were {' '.join(findings.notes(fit))}",
-        "The intervals are percentiles, widened as a t interval is." * bool(settings.resamples),
-        f"Each {settings.by} was also fitted alone." * bool(fit.groups),
+        f"{search}, with seed {settings.seed}. A local search then re-estimated Σ until the "
+        "parameters settled."
+    )
+    yield f"The data were {' '.join(summaries.notes(fit))}"
+    if settings.resamples:
+        yield "The intervals are percentiles, widened as a t interval is."
+    if fit.groups:
+        yield f"Each {settings.by} was also fitted alone."
+    yield (
         "A parameter counts as not pinned down if holding it at a limit of its range costs under "
-        "1.92 in log-likelihood. This rule and the intervals are Tonewright's.",
+        "1.92 in log-likelihood. This rule and the intervals are Tonewright's."
+    )
+    of = dict(versions)
+    yield (
         f"The software was Tonewright {of['tonewright']}, with SciPy {of['scipy']} and numba "
-        f"{of['numba']}.",
+        f"{of['numba']}."
     )

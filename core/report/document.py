@@ -1,6 +1,6 @@
 """What a report is made of, whether it becomes a web page or a Word document."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
@@ -13,7 +13,7 @@ class Plot(Enum):
     RATING_CURVES = auto()
     POSTERIORS = auto()
     GROUP_EFFECTS = auto()
-    REPLICATION = auto()
+    PREDICTIVE_CHECK = auto()
     CHAINS = auto()
     MULTIVERSE = auto()
     RANKING = auto()
@@ -37,7 +37,7 @@ class Paragraph:
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class ReportTable:
     name: str
     caption: str
     shown: Sheet
@@ -64,7 +64,7 @@ class Attachment:
     """A large study's tables would not all fit in memory at once."""
 
 
-type Block = Heading | Paragraph | Table | Figure | Attachment
+type Block = Heading | Paragraph | ReportTable | Figure | Attachment
 
 
 class Drawn(NamedTuple):
@@ -76,5 +76,5 @@ class Drawn(NamedTuple):
 type Draw = Callable[[Figure], Drawn]
 
 
-def paragraph(*sentences: str) -> Paragraph:
-    return Paragraph(" ".join(filter(None, sentences)))
+def paragraph(sentences: Iterable[str]) -> Paragraph:
+    return Paragraph(" ".join(sentences))

@@ -11,7 +11,7 @@ import resources
 from core.errors import InputError, file_access
 from core.progress import Progress, Update
 from core.project.state import Project
-from core.report.document import Attachment, Block, Draw, Drawn, Figure, Table
+from core.report.document import Attachment, Block, Draw, Drawn, Figure, ReportTable
 from core.report.outline import outline
 from core.report.templates import template
 from core.report.word import as_word
@@ -34,7 +34,7 @@ def write_report(
         raise InputError("This project has nothing to report yet. Measure or fit something first.")
     _refuse_unwritable(folder)
     labels: dict[Block, str] = {}
-    for kind in (Figure, Table):
+    for kind in (Figure, ReportTable):
         own = (block for block in blocks if isinstance(block, kind))
         labels |= {block: f"{kind.__name__} {number}" for number, block in enumerate(own, start=1)}
     figures, drawn = [block for block in blocks if isinstance(block, Figure)], dict[Block, Drawn]()
@@ -65,7 +65,7 @@ def _files_of(
             stem = file_stem(f"{labels[block]} {block.name}")
             yield f"figures/{stem}.svg", drawn[block].svg
             yield f"figures/{stem}.pdf", drawn[block].pdf
-        case Table() if block.name:
+        case ReportTable() if block.name:
             stem = file_stem(f"{labels[block]} {block.name}")
             yield f"tables/{stem}.csv", (block.exact or block.shown.with_numbers()).as_csv()
         case Attachment(contents=given):

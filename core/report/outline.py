@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from core.project.state import Project
 from core.report import contour_methods, contour_results, ratings_methods, ratings_results
 from core.report.cautions import cautions
-from core.report.document import Attachment, Block, Heading, Paragraph, Table
+from core.report.document import Attachment, Block, Heading, Paragraph, ReportTable
 from core.report.references import cited_in
 from core.tables.output import Sheet
 
@@ -22,7 +22,7 @@ def outline(project: Project) -> Iterator[Block]:
     if files := [[f"data/{b.name}", b.description] for b in blocks if isinstance(b, Attachment)]:
         yield Heading("Files for reviewers", 1)
         caption = "The files beside this report. The figures and tables have folders of their own."
-        yield Table("", caption, Sheet(["File", "Contents"], files))
+        yield ReportTable("", caption, Sheet(["File", "Contents"], files))
     if works := cited_in(" ".join(one.text for one in blocks if isinstance(one, Paragraph))):
         yield Heading("References", 1)
         yield from map(Paragraph, works)

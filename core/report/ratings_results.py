@@ -3,18 +3,18 @@
 from collections.abc import Iterator
 from functools import partial
 
-from core.phonology.stimulus_files import scores_sheet
-from core.project.state import Project, Step
-from core.ratings import findings, shown
-from core.ratings.accounts import rows_sheet
-from core.ratings.comparison import ranking_sentence, ranking_sheet
-from core.ratings.inspection import Model, rivals_of
-from core.ratings.multiverse import Multiverse
-from core.ratings.multiverse_tables import Axis, effects_sheet
-from core.ratings.multiverse_tables import Table as Grid
-from core.ratings.posterior_files import draws_sheet
-from core.ratings.result import Kind
-from core.ratings.screening import Ledger
+from core.phonology.stimuli.stimulus_files import scores_sheet
+from core.project.state import Project
+from core.project.steps import Step
+from core.ratings.data.descriptives import rows_sheet
+from core.ratings.data.fates import RowFates
+from core.ratings.multiverse.grid import Multiverse
+from core.ratings.multiverse.tables import Axis, MultiverseTable, effects_sheet
+from core.ratings.results import summaries, tables
+from core.ratings.results.estimates import TermKind
+from core.ratings.results.plot_data import FittedModel, rivals_of
+from core.ratings.results.posterior_files import draws_sheet
+from core.ratings.results.ranking import ranking_sentence, ranking_sheet
 from core.report.brms import for_reviewers
 from core.report.cautions import cautions_on
 from core.report.document import (
@@ -24,7 +24,7 @@ from core.report.document import (
     Heading,
     Paragraph,
     Plot,
-    Table,
+    ReportTable,
     paragraph,
 )
 
@@ -32,15 +32,15 @@ _RANKED = "Higher is better. In brackets is the standard error of the gap to the
 
 
 def results(project: Project) -> Iterator[Block]:
-    if len(project.stimuli.survey.scores):
+    if len(project.stimuli.scored_list.scores):
         yield Heading("Stimuli")
         caption = "The stimuli (in colour) and the lexicon (grey) on each predictor."
         yield Figure("predictors", caption, Plot.PREDICTORS, project.stimuli)
         yield Attachment(
             "stimuli.csv", "The stimuli and their scores", partial(scores_sheet, project.stimuli)
         )
-    if (study := project.study) and isinstance(study.ledger, Ledger):
-        rows = partial(rows_sheet, study.table, study.ledger)
+    if (study := project.study) and isinstance(study.row_fates, RowFates):
+        rows = partial(rows_sheet, study.table, study.row_fates)
         yield Attachment("all-rows.csv", "Every row as it stands now, and whether it is kept", rows)
     if result := project.result(Step.RATINGS_MODEL):
         yield Heading("Results")
@@ -60,47 +60,45 @@ def results(project: Project) -> Iterator[Block]:
         yield from _multiverse(multiverse.value)
 
 
-def _effects(model: Model) -> Iterator[Block]:
+def _effects(model: FittedModel) -> Iterator[Block]:
     fit = model.fit
-    yield paragraph(
-        findings.overall_sentence(fit),
-        *(findings.effect_sentence(one, fit.design.trials.answers) for one in fit.effects),
-    )
+    effects = [summaries.effect_sentence(one, fit.design.trials.answers) for one in fit.effects]
+    yield paragraph([summaries.overall_sentence(fit), *effects])
     caption = "What the model implies for new participants and items: means, with 95% intervals."
-    yield Table("effects", caption, shown.effects(fit), findings.implied_sheet(fit))
+    yield ReportTable("effects", caption, tables.effects(fit), summaries.implied_sheet(fit))
     for curve in model.curves:
         caption = (
-            f"The model's predictions against {curve.dial.label}, with 95% intervals. Circles are "
+            f"The model's predictions against {curve.focal.label}, with 95% intervals. Circles are "
             "the data, sized by the number of ratings."
-            + " Diamonds are their means."
-            * (len(curve.answers) != 2)
         )
-        yield Figure(f"ratings by {curve.dial.name}", caption, Plot.RATING_CURVES, curve)
+        if len(curve.answers) != 2:
+            caption += " Diamonds are their means."
+        yield Figure(f"ratings by {curve.focal.name}", caption, Plot.RATING_CURVES, curve)
     if fit.design.slopes:
         caption = "The posterior of each slope, with its mean and 95% interval."
-        yield Figure("slopes", caption, Plot.POSTERIORS, (fit, Kind.SLOPE))
-    kinds = [kind for kind in Kind if kind is not Kind.CORRELATION]
+        yield Figure("slopes", caption, Plot.POSTERIORS, (fit, TermKind.SLOPE))
+    kinds = [kind for kind in TermKind if kind is not TermKind.CORRELATION]
     caption = "The model's terms, per unit of each predictor. The CSV file adds the correlations."
-    yield Table("terms", caption, shown.terms(fit, kinds), findings.terms_sheet(fit))
+    yield ReportTable("terms", caption, tables.terms(fit, kinds), summaries.terms_sheet(fit))
 
 
-def _comparison(model: Model, kept: list[Model]) -> Iterator[Block]:
+def _comparison(model: FittedModel, kept: list[FittedModel]) -> Iterator[Block]:
     names = {f"Model {n}: {one.fit.formula}": one for n, one in enumerate(kept, start=1)}
-    if len(standings := rivals_of(model, names)) > 1:
-        yield Paragraph(ranking_sentence(standings))
+    if len(ranked := rivals_of(model, names)) > 1:
+        yield Paragraph(ranking_sentence(ranked))
         caption = f"The models that were fitted to these ratings. {_RANKED}"
-        yield Table("models", caption, shown.ranking(standings), ranking_sheet(standings))
+        yield ReportTable("models", caption, tables.ranking(ranked), ranking_sheet(ranked))
 
 
-def _diagnostics(model: Model) -> Iterator[Block]:
+def _diagnostics(model: FittedModel) -> Iterator[Block]:
     fit = model.fit
     yield Paragraph(fit.verdict(), is_caution=not fit.converged)
     terms = [(part.part, term) for part in fit.parts for term in part.terms]
     part, worst = min(terms, key=lambda one: (one[1].converged, one[1].ess))
     caption = f"The chains of the term that mixed worst ({part}: {worst.meaning})."
     yield Figure("chains", caption, Plot.CHAINS, worst)
-    caption = f"Posterior predictive check. {model.replication.verdict()}"
-    yield Figure("predictive check", caption, Plot.REPLICATION, model.replication)
+    caption = f"Posterior predictive check. {model.predictive_check.verdict()}"
+    yield Figure("predictive check", caption, Plot.PREDICTIVE_CHECK, model.predictive_check)
     if fit.design.participant_terms:
         bands = {part: band[:, 0] for part, band in model.participants.items()}
         subject = "Participants", fit.design.trials.participants.levels, bands
@@ -111,16 +109,16 @@ def _diagnostics(model: Model) -> Iterator[Block]:
 def _multiverse(found: Multiverse) -> Iterator[Block]:
     yield Paragraph(found.sentence())
     for axis in Axis:
-        grid, name = Grid(found, axis, is_implied=False), axis.name.lower()
+        grid, name = MultiverseTable(found, axis, is_implied=False), axis.name.lower()
         if grid.rows and grid.columns:
             caption = f"The slope of {name} in each model, per unit: 95% intervals"
             yield Figure(f"multiverse {name}", f"{caption} and means.", Plot.MULTIVERSE, grid)
-            yield Table(f"multiverse {name}", f"{caption}.", grid.as_shown())
-    standings = found.standings
+            yield ReportTable(f"multiverse {name}", f"{caption}.", grid.as_shown())
+    ranked = found.ranked
     caption = "How well each model predicts new items, against the best."
-    yield Figure("ranking", caption, Plot.RANKING, standings)
+    yield Figure("ranking", caption, Plot.RANKING, ranked)
     caption = f"The models' expected log predictive densities (elpd). {_RANKED}"
-    yield Table("ranking", caption, shown.ranking(standings), ranking_sheet(standings))
+    yield ReportTable("ranking", caption, tables.ranking(ranked), ranking_sheet(ranked))
     yield Attachment(
         "multiverse.csv", "Every model's effects, unrounded", partial(effects_sheet, found)
     )

@@ -12,7 +12,7 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 from docx.shared import Mm, Pt, RGBColor
 
-from core.report.document import Block, Drawn, Figure, Heading, Paragraph, Table
+from core.report.document import Block, Drawn, Figure, Heading, Paragraph, ReportTable
 from core.tables.output import Sheet
 from core.wording import SUBSCRIPT
 
@@ -39,7 +39,7 @@ def as_word(
                 ).paragraph_format.keep_together = True
                 both.add_run().add_picture(io.BytesIO(drawn[block].png), width=Mm(_WIDTH_MM))
                 _add_caption(both, labels[block], block.caption)
-            case Table():
+            case ReportTable():
                 (
                     above := document.add_paragraph(style="Caption")
                 ).paragraph_format.keep_with_next = True

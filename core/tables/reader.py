@@ -19,7 +19,7 @@ from core.arrays import Indices
 from core.errors import InputError, file_access
 from core.progress import Progress, Update, unreported
 from core.tables.numbers import decimal_mark, to_numbers
-from core.tables.table import Column, Table, header_key
+from core.tables.table import Column, Table, header_key, placeholder_header
 from core.text import decode
 from core.wording import quoted
 
@@ -124,7 +124,9 @@ def headed_table(
     found = set(marks) - {None}
     file_mark = known_mark or (found.pop() if len(found) == 1 else None)
     columns = tuple(
-        Column(title or f"column {index}", texts, to_numbers(texts, mark or file_mark), codes)
+        Column(
+            title or placeholder_header(index), texts, to_numbers(texts, mark or file_mark), codes
+        )
         for index, (title, (texts, codes), mark) in enumerate(
             zip(header, distinct, marks, strict=True), start=1
         )

@@ -11,6 +11,7 @@ import numpy as np
 from core.arrays import Floats, Indices, Mask
 from core.errors import InputError
 from core.saving import UNSAVED
+from core.tables.notes import SomeRows
 from core.wording import counted, listed, quoted
 
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "none", "null", "-", "–", ".", "--undefined--"}
@@ -23,6 +24,11 @@ TWO_WAYS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 def header_key(name: str) -> str:
     """A header less the case, spaces and punctuation in which people vary."""
     return re.sub(r"[\s_.()\[\]-]+", "", name).casefold()
+
+
+def placeholder_header(number: int) -> str:
+    """What a column with no header is called, counting from 1."""
+    return f"column {number}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -173,13 +179,12 @@ class Table:
                 self.refuse(column, rows & (column.codes == column.texts.index(label)), cause)
         return levels, codes
 
-    def left_out(self, rows: Mask, having: str) -> str:
-        """A note on rows that are not used, or nothing if there are none."""
+    def some_rows(self, rows: Mask) -> SomeRows | None:
         if not rows.any():
-            return ""
-        row = int(rows.argmax())
-        first = self.place(row) if self.files else f"row {self.row_numbers[row]}"
-        return f"Left out for having {having}: {counted(rows.sum(), 'row')} (first: {first})."
+            return None
+        first = int(rows.argmax())
+        file = self.files.text(first) if self.files else None
+        return SomeRows(int(rows.sum()), int(self.row_numbers[first]), file)
 
     def refuse(self, column: Column, faulty: Mask, cause: str) -> None:
         """If any row is `faulty`, raise an error that names the first."""

@@ -7,13 +7,15 @@ import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLabel, QSlider, QWidget
 
-from core.contours import findings
-from core.contours.costs import best_rise
-from core.contours.result import PARAMETERS, SUPPLEMENT, Parameter
-from core.project.state import Project, Step
+from core.contours.model.costs import best_rise
+from core.contours.model.estimates import PARAMETERS, SUPPLEMENT, Parameter
+from core.contours.results import summaries
+from core.project.state import Project
 from core.wording import rounded
-from gui.manual import explanation
+from gui.glossary import explanation
+from gui.opening import Opener
 from gui.page import Page
+from gui.page_list import PageEntry
 from gui.plots.explored import ExploredPanel
 from gui.session import Session
 from gui.widgets.text import Banner, Text, Tint
@@ -25,10 +27,8 @@ _OTHER_SYLLABLES_MS = (120, 200, 300, 400)
 
 
 class ExplorePage(Page):
-    step = Step.EXPLORE
-
-    def __init__(self, session: Session) -> None:
-        super().__init__(session, "Explore", "Start from my fit")
+    def __init__(self, entry: PageEntry, session: Session, opener: Opener) -> None:
+        super().__init__(entry, session, "Start from my fit")
         self.add_button("Start from Flemming && Cho's values", lambda: self._start_from(SUPPLEMENT))
         self._values = np.r_[SUPPLEMENT, 250.0]
         self.origin, self.sentence, self.plot = Banner(), Text(size=1.1), ExploredPanel()
@@ -60,7 +60,7 @@ class ExplorePage(Page):
     def press(self) -> None:
         if fit := self.session.project.contour_fit:
             self._start_from(fit.value.estimation.optimum.parameters.tolist())
-            warnings = findings.warnings(fit.value)
+            warnings = summaries.warnings(fit.value)
             said = [f"Started from the fit to {fit.value.rises.summary()}", *warnings]
             self.origin.announce(" ".join(said), Tint.CAUTION if warnings else Tint.GOOD)
 

@@ -4,15 +4,17 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QListWidget, QVBoxLayout
 
-from core.contours.review import unplaced
+from core.contours.measurement.review import unplaced
 from core.errors import InputError
 from core.project.contour_actions import export_textgrids, fit_contour_model, measure_recordings
-from core.project.state import MeasuredTable, Project, Step
+from core.project.state import MeasuredTable, Project
 from core.wording import counted
 from gui.contours.landmarks.overview_tab import OverviewTab
 from gui.contours.landmarks.tokens_tab import TokensTab
 from gui.contours.missing import MissingRecordings
+from gui.opening import Opener
 from gui.page import Page
+from gui.page_list import PageEntry
 from gui.session import Session
 from gui.widgets.files import choose_folder, save_sheet
 from gui.widgets.tabs import LazyTabs, Tab
@@ -20,10 +22,8 @@ from gui.widgets.text import Banner, Text, Tint
 
 
 class LandmarksPage(Page):
-    step = Step.LANDMARKS
-
-    def __init__(self, session: Session) -> None:
-        super().__init__(session, "Landmarks", "Fit", fit_contour_model)
+    def __init__(self, entry: PageEntry, session: Session, opener: Opener) -> None:
+        super().__init__(entry, session, "Fit", fit_contour_model)
         self.measure_button = self.add_button(
             "Measure", lambda: session.start(measure_recordings(session.project))
         )

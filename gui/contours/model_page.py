@@ -6,14 +6,16 @@ from typing import Any
 
 from PySide6.QtCore import QTimer
 
-from core.contours import findings
-from core.contours.result import ContourFit, Search, Settings
+from core.contours.model.estimates import ContourFit, ContourSettings, Search
+from core.contours.results import summaries
 from core.progress import Update
 from core.project.action import Action
 from core.project.contour_actions import ask_which_targets, fit_contour_model
-from core.project.state import Project, Step
+from core.project.state import Project
 from gui.contours.result_tabs import AgreementTab, EstimatesTab, GroupsTab, SearchTab, TargetsTab
+from gui.opening import Opener
 from gui.page import Page
+from gui.page_list import PageEntry
 from gui.plots.search import SearchPanel
 from gui.session import Session
 from gui.widgets.controls import Choice, SeedBox, row
@@ -22,16 +24,18 @@ from gui.widgets.tabs import LazyTabs
 from gui.widgets.text import Banner, Text, Tint
 
 _SPEAKERS = {False: "each with a pitch-range factor", True: "pooled"}
-_INTERVALS = {Settings.resamples: f"from {Settings.resamples:,} resamples", 0: "none (quicker)"}
+_INTERVALS = {
+    ContourSettings.resamples: f"from {ContourSettings.resamples:,} resamples",
+    0: "none (quicker)",
+}
 _SEARCHES = {False: "in ranges from the data", True: "as in the supplement"}
 
 
 class ContourModelPage(Page):
-    step = Step.CONTOUR_MODEL
     _latest_search: Search
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session, "Model of the contours", "Fit", fit_contour_model)
+    def __init__(self, entry: PageEntry, session: Session, opener: Opener) -> None:
+        super().__init__(entry, session, "Fit", fit_contour_model)
         self.speakers = Choice[bool](partial(self._set, "pooled"))
         self.intervals = Choice[int](partial(self._set, "resamples"))
         self.preset = Choice[bool](partial(self._set, "as_supplement"))
@@ -111,10 +115,10 @@ class ContourModelPage(Page):
         self.targets.show_targets(result.value, tested.value if tested else None)
         if self.is_new("fit", result):
             fit = result.value
-            self.headline.say(findings.headline(fit))
-            likelihood = findings.likelihood(fit)
-            self.notes.say(" ".join([*findings.notes(fit), f"Log-likelihood {likelihood}."]))
-            self.warnings.announce(" ".join(findings.warnings(fit)), Tint.CAUTION)
+            self.headline.say(summaries.headline(fit))
+            likelihood = summaries.likelihood(fit)
+            self.notes.say(" ".join([*summaries.notes(fit), f"Log-likelihood {likelihood}."]))
+            self.warnings.announce(" ".join(summaries.warnings(fit)), Tint.CAUTION)
             self.tabs.display(fit)
         return None
 
@@ -127,7 +131,7 @@ class ContourModelPage(Page):
         if tested and self.tabs.currentWidget() is self.targets:
             save_sheet(self, tested.value.sheet(), "contour targets.csv")
         elif fit:
-            save_sheet(self, findings.estimates_sheet(fit.value), "contour model.csv")
+            save_sheet(self, summaries.estimates_sheet(fit.value), "contour model.csv")
 
     def _note_search(self, _action: Action, update: Update) -> None:
         if isinstance(update.detail, Search) and self.live_search.isVisible():

@@ -6,13 +6,13 @@ from typing import Any
 
 from PySide6.QtWidgets import QCheckBox
 
-from core.contours.landmarks import Definition
-from core.contours.measuring import settled
-from core.contours.rises import Rises
-from core.contours.tokens import Direction
+from core.contours.description.rises import Rises
+from core.contours.measurement.landmarks import Definition
+from core.contours.measurement.measuring import settled
+from core.contours.measurement.tokens import Direction
 from core.project.action import Action
 from core.project.contour_actions import fit_contour_model, measure_recordings
-from core.project.state import MeasuredTable, Project, Recordings, Step
+from core.project.state import MeasuredTable, Project, Recordings
 from core.text import ENCODINGS
 from core.wording import counted
 from gui.contours.missing import MissingRecordings
@@ -20,6 +20,7 @@ from gui.contours.recordings.context_tab import ContextTab
 from gui.contours.recordings.files_tab import FilesTab
 from gui.opening import Opener
 from gui.page import Page
+from gui.page_list import PageEntry
 from gui.session import Session
 from gui.widgets.controls import Choice, row
 from gui.widgets.files import TableSource
@@ -43,11 +44,10 @@ def _next_action(project: Project) -> Action | None:
 
 
 class RecordingsPage(Page):
-    step = Step.RECORDINGS
     _recordings: Recordings
 
-    def __init__(self, session: Session, opener: Opener) -> None:
-        super().__init__(session, "Recordings", "Measure", _next_action)
+    def __init__(self, entry: PageEntry, session: Session, opener: Opener) -> None:
+        super().__init__(entry, session, "Measure", _next_action)
         self.add_button("Open recordings…", opener.ask_for_recordings)
         self.add_button("Open measurements…", opener.ask_for_measurements)
         self.source = TableSource(partial(opener.open, self.step))
@@ -119,7 +119,7 @@ class RecordingsPage(Page):
         self.columns.offer(source.table, in_use, source.picked_columns)
         self.anchor.setChecked(source.anchor_to_syllable)
         if isinstance(rises := project.rises, Rises):
-            self.status.announce(" ".join([rises.summary(), *rises.notes]), Tint.GOOD)
+            self.status.announce(" ".join([rises.summary(), *rises.note_texts()]), Tint.GOOD)
         else:
             self.status.announce(str(rises), Tint.CAUTION)
         return None

@@ -3,11 +3,11 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QSplitter, QVBoxLayout, QWidget
 
-from core.contours import findings
-from core.contours import shown as tables
-from core.contours.result import PARAMETER_SETS, ContourFit
-from core.contours.targets import SIMULATIONS, Targets
-from gui.plots.rises import CurvesPanel, GroupsPanel, ResidualsPanel
+from core.contours.model.estimates import PARAMETER_SETS, ContourFit
+from core.contours.model.rivals import SIMULATIONS
+from core.contours.results import summaries, tables
+from core.contours.results.targets import Targets
+from gui.plots.rises import GroupsPanel, ResidualsPanel, RisesPanel
 from gui.plots.search import SearchPanel
 from gui.widgets.controls import Choice, row
 from gui.widgets.grid import Grid
@@ -29,7 +29,7 @@ def _above(tab: QWidget, upper: QWidget, lower: QWidget, *heading: QWidget) -> N
 class EstimatesTab(Tab[ContourFit]):
     def __init__(self) -> None:
         super().__init__()
-        self.plot, self.estimates = CurvesPanel(), Grid()
+        self.plot, self.estimates = RisesPanel(), Grid()
         _above(self, self.plot, self.estimates)
 
     def display(self, shown: ContourFit) -> None:
@@ -69,7 +69,7 @@ class GroupsTab(Tab[ContourFit]):
     def display(self, shown: ContourFit) -> None:
         self._fit = shown
         hint = "Choose the speakers or a condition above, and press Fit."
-        self.sentence.say(findings.groups_sentence(shown) if shown.groups else hint)
+        self.sentence.say(summaries.groups_sentence(shown) if shown.groups else hint)
         self._draw(self.sets.currentText())
 
     def _draw(self, parameter_set: str) -> None:
@@ -97,7 +97,7 @@ class TargetsTab(Tab[ContourFit]):
 
     def show_targets(self, fit: ContourFit, targets: Targets | None) -> None:
         hint = "Press “Which targets are needed?”"
-        self.sentence.say(findings.targets_sentence(fit, targets) if targets else hint)
+        self.sentence.say(summaries.targets_sentence(fit, targets) if targets else hint)
         self.table.show_sheet(tables.targets(targets))
 
 

@@ -7,8 +7,10 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF
 
 from core.arrays import Indices, Mask
-from core.ratings.scale import Steps
-from gui.plots.panel import BLUE, GREY, ORANGE, Panel, name_columns, shortened
+from core.ratings.data.scale import Steps
+from gui.plots.canvas import shortened
+from gui.plots.colours import BLUE, GREY, ORANGE
+from gui.plots.panel import Panel, name_columns
 
 _MOST_NAMES = 10
 

@@ -3,8 +3,9 @@
 import numpy as np
 import pyqtgraph as pg
 
-from core.ratings.result import Term
-from gui.plots.panel import SERIES, Panel, faded
+from core.ratings.results.estimates import Term
+from gui.plots.colours import SERIES, faded
+from gui.plots.panel import Panel
 
 _BINS = 20
 _MOST_POINTS = 1000

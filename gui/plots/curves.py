@@ -6,21 +6,13 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 
-from core.ratings.inspection import Curve
-from core.ratings.trials import Factor
+from core.ratings.data.trials import Factor
+from core.ratings.results.plot_data import Curve
 from core.wording import quoted
 from gui.fonts import ipa_font
-from gui.plots.panel import (
-    BLUE,
-    GREEN,
-    GREY,
-    ORANGE,
-    Panel,
-    add_intervals,
-    faded,
-    name_columns,
-    shortened,
-)
+from gui.plots.canvas import shortened
+from gui.plots.colours import BLUE, GREEN, GREY, ORANGE, faded
+from gui.plots.panel import Panel, add_intervals, name_columns
 
 _BOTTOM, _TOP, _RATING, _FIRST_ANSWER = range(4)
 _LARGEST = 15
@@ -56,8 +48,8 @@ class CurvesPanel(Panel[Curve]):
         self.add_key(shown.answers, colours=colours)
 
     def _axes_for(self, shown: Curve, title: str, unit: str) -> Any:
-        axes = self.add_axes(title, shortened(shown.dial.label, 30), unit)
-        if isinstance(levels := shown.dial.values, Factor):
+        axes = self.add_axes(title, shortened(shown.focal.label, 30), unit)
+        if isinstance(levels := shown.focal.values, Factor):
             name_columns(axes, levels.levels)
             axes.getAxis("bottom").setTickFont(ipa_font(1.1))
             axes.setXRange(-0.5, len(levels.levels) - 0.4)
@@ -77,7 +69,7 @@ def _add_outcome(axes: Any, shown: Curve, outcome: int, colour: str) -> None:
     largest = _LARGEST / (1 + 0.5 * is_one_of_many)
     sizes = np.maximum(np.round(largest * np.sqrt(data.ratings / data.ratings.max())), 3)
     brush = faded(colour if is_one_of_many else GREY, 0.3 if outcome == _RATING else 0.45)
-    is_factor = isinstance(shown.dial.values, Factor)
+    is_factor = isinstance(shown.focal.values, Factor)
     aside = 0.0
     if is_factor and is_one_of_many:
         aside = 0.7 * ((outcome - _FIRST_ANSWER + 0.5) / len(shown.answers) - 0.5)

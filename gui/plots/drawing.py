@@ -32,12 +32,14 @@ from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QStyleOptionGraphicsItem
 
 from core.saving import replacing
-from gui.plots.panel import GREYS
+from gui.plots.colours import GREYS
 
 MM_PER_INCH = 25.4
 _THINNING = 0.7
 """Lines that suit a screen are heavy in print."""
 _MAGNIFIED = 10
+_UNSEEN_TAGS = ("title", "desc", "defs", "clipPath")
+"""These draw nothing. Clips are taken from the scene instead."""
 
 
 @dataclass(frozen=True)
@@ -137,15 +139,17 @@ class Drawing:
             if parent.flags() & QGraphicsItem.GraphicsItemFlag.ItemClipsChildrenToShape:
                 clip = clip.intersected(parent.sceneBoundingRect())
             parent = parent.parentItem()
-        for group in ElementTree.fromstring(_contents(buffer)).iterfind("{*}g"):
-            yield from self._read(group, {}, clip)
+        yield from self._read(ElementTree.fromstring(_contents(buffer)), {}, clip)
 
     def _read(
         self, element: ElementTree.Element, inherited: Mapping[str, str], clip: QRectF
     ) -> Iterator[_Shape | _Picture]:
         """Qt gives each group its whole transform, so the innermost is the one that counts."""
-        tag, style = element.tag.partition("}")[2], {**inherited, **element.attrib}
-        if tag == "g":
+        tag = element.tag.partition("}")[2]
+        style = {**inherited, **element.attrib}
+        if tag in _UNSEEN_TAGS:
+            return
+        if tag in ("svg", "g"):
             for child in element:
                 yield from self._read(child, style, clip)
             return
@@ -197,6 +201,8 @@ def _outline(tag: str, style: Mapping[str, str], text: str) -> QPainterPath:
             outline.addText(0, 0, font, text)
             place = float(style["x"]), float(style["y"])
             outline = QTransform(1 / _MAGNIFIED, 0, 0, 1 / _MAGNIFIED, *place).map(outline)
+        case _:
+            raise ValueError(f"the figure holds an SVG <{tag}>, which cannot be drawn")
     return outline
 
 

@@ -7,8 +7,9 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt
 
 from core.arrays import Floats
-from core.contours.costs import CONSTRAINTS, Rise
-from gui.plots.panel import BLUE, GREEN, GREY, ORANGE, SERIES, Panel, faded
+from core.contours.model.costs import CONSTRAINTS, Rise
+from gui.plots.colours import BLUE, GREEN, GREY, ORANGE, SERIES, faded
+from gui.plots.panel import Panel
 
 _COLOURS = (BLUE, ORANGE, SERIES[3], GREEN)
 

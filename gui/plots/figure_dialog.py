@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QPixmap
 from PySide6.QtWidgets import QCheckBox, QDialog, QLabel, QSpinBox, QVBoxLayout
 
-from gui.plots.panel import Panel
+from gui.plots.canvas import Canvas
 from gui.plots.printing import ONE_COLUMN_MM, TWO_COLUMNS_MM, Sizing, printed
 from gui.widgets.controls import Choice, button, row
 from gui.widgets.files import save_file
@@ -16,16 +16,16 @@ _KINDS = {".pdf": "PDF", ".svg": "SVG", ".png": "PNG at 600 dpi"}
 _PREVIEW_DPI = 220
 
 
-def copy_figure(panel: Panel[Any]) -> None:
-    QGuiApplication.clipboard().setImage(printed(panel, Sizing()).image(300))
+def copy_figure(canvas: Canvas[Any]) -> None:
+    QGuiApplication.clipboard().setImage(printed(canvas, Sizing()).image(300))
 
 
 class FigureDialog(QDialog):
-    def __init__(self, panel: Panel[Any]) -> None:
-        super().__init__(panel)
+    def __init__(self, canvas: Canvas[Any]) -> None:
+        super().__init__(canvas)
         self.setWindowTitle("Save the figure")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._panel = panel
+        self._canvas = canvas
         self.width_mm = QSpinBox(minimum=50, maximum=300, value=TWO_COLUMNS_MM, suffix=" mm")
         self.height_mm = QSpinBox(minimum=30, maximum=600, suffix=" mm")
         self.columns, self.grey = Choice[int](self.width_mm.setValue), QCheckBox("Greyscale")
@@ -48,7 +48,7 @@ class FigureDialog(QDialog):
 
     def _draw(self, height_mm: int | None) -> None:
         width_mm = self.width_mm.value()
-        self._drawing = printed(self._panel, Sizing(width_mm, height_mm, self.grey.isChecked()))
+        self._drawing = printed(self._canvas, Sizing(width_mm, height_mm, self.grey.isChecked()))
         self.columns.offer(_WIDTHS, width_mm)
         self.height_mm.blockSignals(True)
         self.height_mm.setValue(round(self._drawing.size_mm.height()))

@@ -5,9 +5,10 @@ from html import escape
 
 import numpy as np
 
-from core.ratings.inspection import Band
-from core.ratings.parts import Part
-from gui.plots.panel import SERIES, Panel, add_intervals, add_zero
+from core.ratings.model.family import Part
+from core.ratings.results.plot_data import Band
+from gui.plots.colours import SERIES
+from gui.plots.panel import Panel, add_intervals, add_zero
 
 _MOST_SHOWN = 1500
 

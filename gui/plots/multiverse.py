@@ -4,16 +4,17 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.ratings.comparison import Standing
-from core.ratings.multiverse import label
-from core.ratings.multiverse_tables import Table
-from gui.plots.panel import BLUE, SERIES, SYMBOLS, Panel, add_intervals, add_zero
+from core.ratings.multiverse.grid import label
+from core.ratings.multiverse.tables import MultiverseTable
+from core.ratings.results.ranking import RankedModel
+from gui.plots.colours import BLUE, SERIES
+from gui.plots.panel import SYMBOLS, Panel, add_intervals, add_zero
 
 
-class IntervalsPanel(Panel[Table]):
+class IntervalsPanel(Panel[MultiverseTable]):
     row_mm = 75
 
-    def draw(self, shown: Table) -> None:
+    def draw(self, shown: MultiverseTable) -> None:
         rows, columns = shown.rows, shown.columns
         for block in shown.blocks():
             axes = self.add_axes(block.title, block.unit)
@@ -32,8 +33,8 @@ class IntervalsPanel(Panel[Table]):
         self.add_key([label(row) for row in rows], SYMBOLS.values(), "Density")
 
 
-class RankingPanel(Panel[Sequence[Standing]]):
-    def draw(self, shown: Sequence[Standing]) -> None:
+class RankingPanel(Panel[Sequence[RankedModel]]):
+    def draw(self, shown: Sequence[RankedModel]) -> None:
         axes = self.add_axes("Predicting new items", "elpd against the best, ± 2 SE")
         gaps, errors = np.array([(one.by_item.difference, one.by_item.error) for one in shown]).T
         add_zero(axes)

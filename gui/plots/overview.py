@@ -7,8 +7,9 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Signal
 
-from core.contours.overview import Overview, median_of, nearest_token
-from gui.plots.panel import SERIES, SYMBOLS, Panel, faded
+from core.contours.description.overview import Overview, median_of, nearest_token
+from gui.plots.colours import SERIES, faded
+from gui.plots.panel import SYMBOLS, Panel
 
 
 class OverviewPanel(Panel[Overview]):

@@ -4,21 +4,22 @@ import math
 
 import pyqtgraph as pg
 
-from core.ratings.result import Kind, RatingsFit
-from gui.plots.panel import SERIES, Panel, add_zero, faded
+from core.ratings.results.estimates import RatingsFit, TermKind
+from gui.plots.colours import SERIES, faded
+from gui.plots.panel import Panel, add_zero
 
 _AXES = {
-    Kind.SLOPE: "Log-odds per SD or level",
-    Kind.INTERCEPT: "Log-odds",
-    Kind.THRESHOLD: "Log-odds",
-    Kind.SD: "Standard deviation, in log-odds",
-    Kind.CORRELATION: "Correlation",
-    Kind.PRECISION: "φ",
+    TermKind.SLOPE: "Log-odds per SD or level",
+    TermKind.INTERCEPT: "Log-odds",
+    TermKind.THRESHOLD: "Log-odds",
+    TermKind.SD: "Standard deviation, in log-odds",
+    TermKind.CORRELATION: "Correlation",
+    TermKind.PRECISION: "φ",
 }
 
 
-class PosteriorsPanel(Panel[tuple[RatingsFit, Kind]]):
-    def draw(self, shown: tuple[RatingsFit, Kind]) -> None:
+class PosteriorsPanel(Panel[tuple[RatingsFit, TermKind]]):
+    def draw(self, shown: tuple[RatingsFit, TermKind]) -> None:
         fit, kind = shown
         for index, part in enumerate(fit.parts):
             terms = [term for term in part.terms if term.kind is kind]
@@ -47,7 +48,7 @@ class PosteriorsPanel(Panel[tuple[RatingsFit, Kind]]):
                     symbolBrush=colour,
                     symbolPen=self.ink,
                 )
-            if kind is not Kind.PRECISION:
+            if kind is not TermKind.PRECISION:
                 add_zero(axes)
             self.name_rows(axes, [term.subject for term in terms])
             axes.setYRange(0.75 - len(terms), 0.85, padding=0)

@@ -5,11 +5,12 @@ import math
 import numpy as np
 import pyqtgraph as pg
 
-from core.phonology.findings import correlations
-from core.phonology.nonwords import Nonwords
-from core.phonology.stimuli import Stimuli
-from core.predictors import PREDICTORS, title
-from gui.plots.panel import BLUE, GREY, VERMILION, Panel, faded
+from core.phonology.stimuli.nonwords import Nonwords
+from core.phonology.stimuli.stimulus_list import Stimuli
+from core.phonology.stimuli.summaries import correlations
+from core.predictor_names import PREDICTORS, title
+from gui.plots.colours import BLUE, GREY, VERMILION, faded
+from gui.plots.panel import Panel
 
 _BINS = 24
 _MOST_POINTS = 2500
@@ -19,13 +20,13 @@ class DistributionsPanel(Panel[Stimuli]):
     narrowest_mm, row_mm = 40, 30
 
     def draw(self, shown: Stimuli) -> None:
-        names, appraiser = shown.appraiser.scorer.predictors, shown.appraiser
+        names, score_cache = shown.score_cache.scorer.predictors, shown.score_cache
         across = math.ceil(math.sqrt(len(names)) - 0.5) if len(names) > 3 else 1
         across = self.most_across or across
         for place, name in enumerate(names):
             if place and not place % across:
                 self.ci.nextRow()
-            ours, theirs = shown.survey.scores[:, place], appraiser.lexicon_scores[:, place]
+            ours, theirs = shown.scored_list.scores[:, place], score_cache.lexicon_scores[:, place]
             both = np.r_[ours, theirs]
             edges = np.histogram_bin_edges(both, _BINS)
             if name == "nn":
@@ -52,8 +53,8 @@ class CorrelationsPanel(Panel[Stimuli]):
     row_mm = 85
 
     def draw(self, shown: Stimuli) -> None:
-        labels = [PREDICTORS[name].label for name in shown.appraiser.scorer.predictors]
-        r = correlations(shown.survey.scores)
+        labels = [PREDICTORS[name].label for name in shown.score_cache.scorer.predictors]
+        r = correlations(shown.scored_list.scores)
         axes = self.add_axes("Correlations within the list (Pearson's r)", "")
         rows, columns = np.tril_indices(len(labels), -1)
         values = r[rows, columns]
@@ -90,10 +91,10 @@ class CorrelationsPanel(Panel[Stimuli]):
 
 class NonwordsPanel(Panel[Nonwords]):
     def draw(self, shown: Nonwords) -> None:
-        brief, names = shown.brief, list(PREDICTORS)
-        for density in brief.densities or ("nn",):
-            x, y = names.index(brief.probability), names.index(density)
-            x_label = title(brief.probability)
+        specification, names = shown.specification, list(PREDICTORS)
+        for density in specification.densities or ("nn",):
+            x, y = names.index(specification.probability), names.index(density)
+            x_label = title(specification.probability)
             axes = self.add_axes("Chosen, and possible (pale)", x_label, PREDICTORS[density].label)
             for scores, colour, size in (
                 (shown.candidate_scores[:_MOST_POINTS], faded(GREY, 0.25), 4),

@@ -9,8 +9,8 @@ from PySide6.QtGui import QColor, QFont, QPalette
 from PySide6.QtWidgets import QGraphicsTextItem
 
 from gui.fonts import ipa_font
+from gui.plots.canvas import Canvas
 from gui.plots.drawing import MM_PER_INCH, Drawing
-from gui.plots.panel import Panel
 from gui.widgets.text import caveat_for
 
 ONE_COLUMN_MM, TWO_COLUMNS_MM = 85, 175
@@ -26,8 +26,8 @@ class Sizing:
     is_grey: bool = False
 
 
-def printed(panel: Panel[Any], sizing: Sizing) -> Drawing:
-    twin, font = type(panel)(), ipa_font()
+def printed(canvas: Canvas[Any], sizing: Sizing) -> Drawing:
+    twin, font = type(canvas)(), ipa_font()
     font.setPointSizeF(_POINTS)
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
     twin.setFont(font)
@@ -35,8 +35,8 @@ def printed(panel: Panel[Any], sizing: Sizing) -> Drawing:
     twin.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     twin.setMinimumSize(1, 1)
     twin.most_across = max(sizing.width_mm // twin.narrowest_mm, 1)
-    twin.follow(panel)
-    if caveat := caveat_for(panel):
+    twin.follow(canvas)
+    if caveat := caveat_for(canvas):
         twin.add_key([caveat], "!", colours=["black"], most_letters=99)
     twin.ci.setContentsMargins(2, 0, 8, 0)
     dots = twin.logicalDpiX() / MM_PER_INCH

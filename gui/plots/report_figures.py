@@ -14,8 +14,8 @@ from gui.plots.group_effects import GroupEffectsPanel
 from gui.plots.overview import OverviewPanel
 from gui.plots.panel import Panel
 from gui.plots.posteriors import PosteriorsPanel
+from gui.plots.predictive_check import PredictiveCheckPanel
 from gui.plots.printing import Sizing, printed
-from gui.plots.replication import ReplicationPanel
 from gui.plots.search import SearchPanel
 
 _PANELS: dict[Plot, type[Panel[Any]]] = {
@@ -23,12 +23,12 @@ _PANELS: dict[Plot, type[Panel[Any]]] = {
     Plot.RATING_CURVES: CurvesPanel,
     Plot.POSTERIORS: PosteriorsPanel,
     Plot.GROUP_EFFECTS: GroupEffectsPanel,
-    Plot.REPLICATION: ReplicationPanel,
+    Plot.PREDICTIVE_CHECK: PredictiveCheckPanel,
     Plot.CHAINS: ChainsPanel,
     Plot.MULTIVERSE: multiverse.IntervalsPanel,
     Plot.RANKING: multiverse.RankingPanel,
     Plot.CONTOURS: OverviewPanel,
-    Plot.RISES: rises.CurvesPanel,
+    Plot.RISES: rises.RisesPanel,
     Plot.RESIDUALS: rises.ResidualsPanel,
     Plot.GROUPS: rises.GroupsPanel,
     Plot.SEARCH: SearchPanel,

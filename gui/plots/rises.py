@@ -7,9 +7,10 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt
 
 from core.arrays import Floats
-from core.contours.findings import levelled
-from core.contours.result import PARAMETER_SETS, PARAMETERS, ContourFit
-from gui.plots.panel import BLUE, GREY, SERIES, SYMBOLS, Panel, add_intervals, faded
+from core.contours.model.estimates import PARAMETER_SETS, PARAMETERS, ContourFit
+from core.contours.results.summaries import levelled
+from gui.plots.colours import BLUE, GREY, SERIES, faded
+from gui.plots.panel import SYMBOLS, Panel, add_intervals
 
 _MEASURES = (("Start, L", "ms"), ("End, H", "ms"), ("Size, M", "Hz"), ("Slope", "Hz/ms"))
 _CONSTRAINTS = ("Start", "End", "Size", "Slope", "Slope", "End", "Start")
@@ -39,7 +40,7 @@ class _RisesPanel(Panel[ContourFit]):
             self.add_key(fit.rises.speakers, SYMBOLS.values())
 
 
-class CurvesPanel(_RisesPanel):
+class RisesPanel(_RisesPanel):
     narrowest_mm = 42
 
     def draw(self, shown: ContourFit) -> None:

@@ -3,8 +3,9 @@
 import numpy as np
 import pyqtgraph as pg
 
-from core.contours.result import Search
-from gui.plots.panel import BLUE, GREY, Panel
+from core.contours.model.estimates import Search
+from gui.plots.colours import BLUE, GREY
+from gui.plots.panel import Panel
 
 
 class SearchPanel(Panel[Search]):

@@ -8,15 +8,17 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt, QTimer, Signal
 
 from core.arrays import Floats
-from core.contours.closeup import LONGEST_VIEW_S, Closeup
-from core.contours.corpus import Recording
-from core.contours.landmarks import frames_between
-from core.contours.review import handles_ms
-from core.contours.syllables import is_pause
-from core.contours.tokens import Token
+from core.contours.corpus.corpus import Recording
+from core.contours.corpus.syllables import is_pause
+from core.contours.measurement.closeup import LONGEST_VIEW_S, Closeup
+from core.contours.measurement.landmarks import frames_between
+from core.contours.measurement.review import handles_ms
+from core.contours.measurement.tokens import Token
 from core.errors import InputError
 from gui.fonts import ipa_font
-from gui.plots.panel import BLUE, GREEN, GREY, ORANGE, VERMILION, Panel, faded, shortened
+from gui.plots.canvas import shortened
+from gui.plots.colours import BLUE, GREEN, GREY, ORANGE, VERMILION, faded
+from gui.plots.panel import Panel
 
 _MOST_LABELS = 60
 _MARGIN_MS = 130

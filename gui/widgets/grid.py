@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractItemView, QMenu, QTableView
 
 from core.tables.output import Sheet
 from core.tables.table import Table
-from gui.manual import explanation
+from gui.glossary import explanation
 from gui.widgets.files import TABLE_KINDS, save_file
 from gui.widgets.text import caveat_for
 

@@ -8,14 +8,17 @@ from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
 
 from core.errors import InputError
 from core.project.ratings_actions import fit_model
-from core.project.state import Project, Result, Step
-from core.ratings import findings
-from core.ratings.comparison import ranking_sheet
-from core.ratings.inspection import Model
-from core.ratings.posterior_files import save_draws
+from core.project.state import Project, Result
+from core.ratings.model.families import family_of
+from core.ratings.results import summaries
+from core.ratings.results.plot_data import FittedModel
+from core.ratings.results.posterior_files import save_draws
+from core.ratings.results.ranking import ranking_sheet
 from core.wording import counted
-from gui.manual import explanation
+from gui.glossary import explanation
+from gui.opening import Opener
 from gui.page import Page
+from gui.page_list import PageEntry
 from gui.session import Session
 from gui.widgets.controls import Choice, button, row
 from gui.widgets.files import save_file, save_sheet
@@ -28,8 +31,8 @@ from gui.wordlikeness.model.result_tabs import (
     ChainsTab,
     CoefficientsTab,
     CurvesTab,
-    GroupsTab,
-    ReplicationTab,
+    GroupEffectsTab,
+    PredictiveCheckTab,
 )
 
 _MOST_SENTENCES = 3
@@ -40,11 +43,9 @@ _NO_SCORES = (
 
 
 class RatingsModelPage(Page):
-    step = Step.RATINGS_MODEL
-
-    def __init__(self, session: Session) -> None:
-        super().__init__(session, "Model of the ratings", "Fit", fit_model)
-        self._picked: Result[Model] | None = None
+    def __init__(self, entry: PageEntry, session: Session, opener: Opener) -> None:
+        super().__init__(entry, session, "Fit", fit_model)
+        self._picked: Result[FittedModel] | None = None
         self.settings = FitSettings(session)
         self.add_settings(self.settings)
         self.save_button = self.add_button("Save table…", self._save)
@@ -56,15 +57,19 @@ class RatingsModelPage(Page):
         self._kept_row = row(self.kept, button("Remove", self._remove), stretched=self.kept)
         self.sentences, self.notes, self.verdict = Text(size=1.1), Text(size=0.95), Banner()
         self.verdict.setToolTip(f"R̂: {explanation('R̂')}\nESS: {explanation('ESS')}")
-        self.curves, self.coefficients, self.groups = CurvesTab(), CoefficientsTab(), GroupsTab()
-        self.replication, self.chains = ReplicationTab(), ChainsTab()
+        self.curves, self.coefficients, self.groups = (
+            CurvesTab(),
+            CoefficientsTab(),
+            GroupEffectsTab(),
+        )
+        self.predictive_check, self.chains = PredictiveCheckTab(), ChainsTab()
         self.comparison = ComparisonTab(session)
-        self.tabs = LazyTabs[Model](
+        self.tabs = LazyTabs[FittedModel](
             {
                 "Curves": self.curves,
                 "Coefficients": self.coefficients,
                 "Participants and items": self.groups,
-                "Predictive check": self.replication,
+                "Predictive check": self.predictive_check,
                 "Chains": self.chains,
                 "Compare": self.comparison,
             }
@@ -131,28 +136,28 @@ class RatingsModelPage(Page):
         has_failed = self._picked is not None and not self._picked.value.fit.converged
         return f"{super().caveat(project)} {'Convergence checks FAILED.' * has_failed}".strip()
 
-    def _show(self, model: Model) -> None:
+    def _show(self, model: FittedModel) -> None:
         fit, trials = model.fit, model.fit.design.trials
         said = [
-            findings.effect_sentence(effect, trials.answers)
-            for effect in findings.clearest_first(fit)
+            summaries.effect_sentence(effect, trials.answers)
+            for effect in summaries.clearest_first(fit)
         ]
         self.sentences.setToolTip("\n".join(said))
         if len(said) > _MOST_SENTENCES + 1:
             rest = counted(len(said) - _MOST_SENTENCES, "more effect")
             said[_MOST_SENTENCES:] = [f"The table under Curves has {rest}."]
-        self.sentences.say("\n".join(said) or findings.overall_sentence(fit))
+        self.sentences.say("\n".join(said) or summaries.overall_sentence(fit))
         self.notes.say(
             " ".join(
                 [
                     f"From {trials.source}.",
                     trials.summary(),
-                    trials.why_this_family(),
-                    *findings.notes(fit),
+                    family_of(trials).why_chosen(),
+                    *summaries.notes(fit),
                 ]
             )
         )
-        misfit = model.replication.caution() * fit.converged
+        misfit = model.predictive_check.caution() * fit.converged
         tint = Tint.CAUTION if misfit else Tint.GOOD if fit.converged else Tint.BAD
         self.verdict.announce(f"{fit.verdict()} {misfit}".strip(), tint)
         self.tabs.display(model)
@@ -177,10 +182,10 @@ class RatingsModelPage(Page):
         assert self._picked is not None
         model, tab = self._picked.value, self.tabs.currentWidget()
         if tab is self.curves:
-            save_sheet(self, findings.implied_sheet(model.fit), "rating effects.csv")
+            save_sheet(self, summaries.implied_sheet(model.fit), "rating effects.csv")
         elif tab is self.groups:
             save_sheet(self, model.groups_sheet(), "participant and item effects.csv")
         elif tab is self.comparison:
-            save_sheet(self, ranking_sheet(self.comparison.standings), "model ranking.csv")
+            save_sheet(self, ranking_sheet(self.comparison.ranked), "model ranking.csv")
         else:
-            save_sheet(self, findings.terms_sheet(model.fit), "rating model.csv")
+            save_sheet(self, summaries.terms_sheet(model.fit), "rating model.csv")

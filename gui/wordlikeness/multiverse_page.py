@@ -5,14 +5,22 @@ from PySide6.QtWidgets import QGridLayout, QListWidget, QListWidgetItem, QSplitt
 
 from core.errors import InputError
 from core.project.ratings_actions import fit_all_models
-from core.project.state import Project, Step
+from core.project.state import Project
 from core.project.study import Study
-from core.ratings.comparison import ranking_sheet
-from core.ratings.multiverse import LACKS_EFFECTS, Multiverse, Option, label, options
-from core.ratings.multiverse import Grid as ModelGrid
-from core.ratings.multiverse_tables import Axis, Table, effects_sheet
+from core.ratings.multiverse.grid import (
+    LACKS_EFFECTS,
+    ModelGrid,
+    Multiverse,
+    Option,
+    label,
+    options,
+)
+from core.ratings.multiverse.tables import Axis, MultiverseTable, effects_sheet
+from core.ratings.results.ranking import ranking_sheet
 from core.wording import counted
+from gui.opening import Opener
 from gui.page import Page
+from gui.page_list import PageEntry
 from gui.plots.multiverse import IntervalsPanel, RankingPanel
 from gui.session import Session
 from gui.widgets.controls import Choice, button, row
@@ -43,7 +51,7 @@ class EffectsTab(Tab[Multiverse]):
         layout.addWidget(splitter, 1)
 
     def display(self, shown: Multiverse) -> None:
-        self._shown, table = shown, Table(shown, self._axis, self._is_implied)
+        self._shown, table = shown, MultiverseTable(shown, self._axis, self._is_implied)
         self.plot.plot(table)
         self.table.show_sheet(table.as_shown())
 
@@ -63,8 +71,8 @@ class RankingTab(Tab[Multiverse]):
         layout.setColumnStretch(1, 2)
 
     def display(self, shown: Multiverse) -> None:
-        self.plot.plot(shown.standings or None)
-        self.view.display(shown.standings)
+        self.plot.plot(shown.ranked or None)
+        self.view.display(shown.ranked)
 
 
 class GridTab(Tab[Multiverse]):
@@ -118,10 +126,8 @@ class GridTab(Tab[Multiverse]):
 
 
 class MultiversePage(Page):
-    step = Step.MULTIVERSE
-
-    def __init__(self, session: Session) -> None:
-        super().__init__(session, "Multiverse", "Fit all", fit_all_models)
+    def __init__(self, entry: PageEntry, session: Session, opener: Opener) -> None:
+        super().__init__(entry, session, "Fit all", fit_all_models)
         self.settings = FitSettings(session)
         self.add_settings(self.settings)
         self.save_button = self.add_button("Save table…", self._save)
@@ -172,7 +178,7 @@ class MultiversePage(Page):
             self.notes.say("")
         else:
             self.sentence.say(found.sentence())
-            self.notes.say(" ".join([found.trials.summary(), *found.trials.notes]))
+            self.notes.say(" ".join([found.trials.summary(), *found.trials.note_texts()]))
             self.tabs.display(found)
         return None
 
@@ -194,6 +200,6 @@ class MultiversePage(Page):
         found = self._multiverse(self.session.project)
         assert found is not None
         if self.tabs.currentWidget() is self.ranking:
-            save_sheet(self, ranking_sheet(found.standings), "multiverse ranking.csv")
+            save_sheet(self, ranking_sheet(found.ranked), "multiverse ranking.csv")
         else:
             save_sheet(self, effects_sheet(found), "multiverse effects.csv")

@@ -6,12 +6,14 @@ from typing import Any
 from core.errors import InputError
 from core.project.anonymity import anonymised, rating_columns_in_use
 from core.project.ratings_actions import fit_model, open_ratings
-from core.project.state import Project, Step
-from core.ratings.accounts import rows_sheet
-from core.ratings.exports.responses import Layout
-from core.ratings.screening import Ledger
+from core.project.state import Project
+from core.ratings.data.descriptives import rows_sheet
+from core.ratings.data.fates import RowFates
+from core.ratings.importers.responses import Layout
+from core.ratings.model.families import family_of
 from gui.opening import Opener
 from gui.page import Page
+from gui.page_list import PageEntry
 from gui.session import Session
 from gui.widgets.controls import Choice, row
 from gui.widgets.files import TableSource, choose_table, save_sheet
@@ -27,10 +29,8 @@ _LAYOUTS = {Layout.LONG: "a row a rating", Layout.WIDE: "a column an item"}
 
 
 class RatingsPage(Page):
-    step = Step.RATINGS
-
-    def __init__(self, session: Session, opener: Opener) -> None:
-        super().__init__(session, "Ratings", "Fit", fit_model)
+    def __init__(self, entry: PageEntry, session: Session, opener: Opener) -> None:
+        super().__init__(entry, session, "Fit", fit_model)
         self.add_button("Open files…", opener.ask_for_ratings)
         self.add_button("Open folder…", opener.ask_for_ratings_folder)
         self._facts = self.add_button("Add participants' details…", self._ask_for_participants)
@@ -75,7 +75,7 @@ class RatingsPage(Page):
     def display(self, project: Project) -> str | None:
         study = project.study
         self._facts.setEnabled(bool(study and study.ratings.responses.request.paths))
-        self._save.setEnabled(bool(study and isinstance(study.ledger, Ledger)))
+        self._save.setEnabled(bool(study and isinstance(study.row_fates, RowFates)))
         if study is None:
             return (
                 "Drop files or a folder here: any table of ratings, long or wide, or the raw "
@@ -99,8 +99,8 @@ class RatingsPage(Page):
             trials = design.trials
             said = [
                 trials.summary(),
-                trials.why_this_family(),
-                *trials.notes,
+                family_of(trials).why_chosen(),
+                *trials.note_texts(),
                 *[bare] * (not design.slopes),
             ]
             self.status.announce(" ".join(said), Tint.GOOD if design.slopes else Tint.CAUTION)
@@ -117,5 +117,5 @@ class RatingsPage(Page):
 
     def _save_rows(self) -> None:
         study = anonymised(self.session.project).study
-        if study and isinstance(study.ledger, Ledger):
-            save_sheet(self, rows_sheet(study.table, study.ledger), "tidy ratings.csv")
+        if study and isinstance(study.row_fates, RowFates):
+            save_sheet(self, rows_sheet(study.table, study.row_fates), "tidy ratings.csv")

@@ -8,19 +8,20 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QSplitter, QTabWidget, QVBoxLayout, QWidget
 
-from core.phonology import findings
-from core.phonology.ipa import LoneDigits
-from core.phonology.keyboard import tone_levels
-from core.phonology.language import bundled_names
-from core.phonology.lexicon import Lexicon, SyllableLexicon
-from core.phonology.listing import Shown
-from core.phonology.scoring import Status
-from core.phonology.stimuli import Stimuli
-from core.phonology.stimulus_files import scores_sheet
-from core.project.state import Project, Step
+from core.phonology.lexicons.language import bundled_names
+from core.phonology.lexicons.lexicon import Lexicon, SyllableLexicon
+from core.phonology.predictors.scoring import LexicalStatus
+from core.phonology.stimuli import summaries
+from core.phonology.stimuli.editor_table import EditorCells
+from core.phonology.stimuli.stimulus_files import scores_sheet
+from core.phonology.stimuli.stimulus_list import Stimuli
+from core.phonology.transcription.ipa import LoneDigits
+from core.phonology.transcription.keyboard import tone_levels
+from core.project.state import Project
 from core.project.stimulus_actions import with_lexicon
 from gui.opening import Opener
 from gui.page import Page
+from gui.page_list import PageEntry
 from gui.plots.predictors import CorrelationsPanel, DistributionsPanel
 from gui.session import Session
 from gui.widgets.controls import Choice, button, row
@@ -38,10 +39,8 @@ _FILTER_DELAY_MS = 200
 
 
 class StimuliPage(Page):
-    step = Step.STIMULI
-
-    def __init__(self, session: Session, opener: Opener) -> None:
-        super().__init__(session, "Stimuli", "Export…")
+    def __init__(self, entry: PageEntry, session: Session, opener: Opener) -> None:
+        super().__init__(entry, session, "Export…")
         self._opener = opener
         self._lexicons: dict[str | Lexicon | None, str] = {
             n: n.capitalize() for n in bundled_names()
@@ -88,7 +87,7 @@ class StimuliPage(Page):
         stimuli = project.stimuli
         self.main_button.setEnabled(bool(stimuli.rows))
         self.import_bar.show_import(project.pending_import)
-        if self.is_new("appraiser", stimuli.appraiser):
+        if self.is_new("score cache", stimuli.score_cache):
             self._show_choices(stimuli)
         if self.is_new("stimuli", stimuli):
             self.sheet.show_stimuli(stimuli)
@@ -127,8 +126,8 @@ class StimuliPage(Page):
         return tab
 
     def _filters(self) -> QWidget:
-        self._shown: Shown | Status = Shown.ALL
-        self.shown, self.search = Choice[Shown | Status](self._filter), QLineEdit()
+        self._shown: EditorCells | LexicalStatus = EditorCells.ALL
+        self.shown, self.search = Choice[EditorCells | LexicalStatus](self._filter), QLineEdit()
         self.search.setPlaceholderText("Filter")
         self.search.setAccessibleName("Filter")
         self.search.setClearButtonEnabled(True)
@@ -138,7 +137,7 @@ class StimuliPage(Page):
         return row(button("Add a column…", self.sheet.add_column), "Show", self.shown, self.search)
 
     def _show_choices(self, stimuli: Stimuli) -> None:
-        lexicon = stimuli.appraiser.scorer.lexicon
+        lexicon = stimuli.score_cache.scorer.lexicon
         self._lexicons = {
             one: name
             for one, name in self._lexicons.items()
@@ -147,39 +146,49 @@ class StimuliPage(Page):
         self._lexicons[stimuli.source] = lexicon.name
         self.lexicon.offer(self._lexicons | {None: "Open a lexicon…"}, stimuli.source)
         self.lexicon.setToolTip(lexicon.summary())
-        self.notation.offer(stimuli.appraiser.notations.names, stimuli.notation)
+        self.notation.offer(stimuli.score_cache.notations.names, stimuli.notation)
         self.digits.offer(_DIGITS, stimuli.lone_digits)
         self.settings.show_settings(stimuli.settings, isinstance(lexicon, SyllableLexicon))
         self.symbols.show_symbols(stimuli)
-        statuses = list(Status)[:3] if isinstance(lexicon, SyllableLexicon) else list(Status)[3:]
-        kinds: dict[Shown | Status, str] = {one: str(one) for one in Shown}
+        statuses = (
+            list(LexicalStatus)[:3]
+            if isinstance(lexicon, SyllableLexicon)
+            else list(LexicalStatus)[3:]
+        )
+        kinds: dict[EditorCells | LexicalStatus, str] = {one: str(one) for one in EditorCells}
         kinds |= {one: f"{one}s" for one in statuses}
         if self._shown not in kinds:
-            self._filter(Shown.ALL)
+            self._filter(EditorCells.ALL)
         self.shown.offer(kinds, self._shown)
 
     def _show_status(self, project: Project) -> None:
         stimuli, imported = project.stimuli, project.pending_import
-        is_known = bool(stimuli.rows) and stimuli.survey.is_done
-        self._better = findings.better_notation(stimuli) if is_known else None
-        self.switch.setText(f"Read as {stimuli.appraiser.notations.names.get(self._better or '')}")
+        is_known = bool(stimuli.rows) and stimuli.scored_list.is_done
+        self._better = summaries.better_notation(stimuli) if is_known else None
+        self.switch.setText(
+            f"Read as {stimuli.score_cache.notations.names.get(self._better or '')}"
+        )
         self.switch.setVisible(self._better is not None)
-        asks = is_known and findings.has_lone_digits(stimuli)
+        asks = is_known and summaries.has_lone_digits(stimuli)
         self._digits_row.setVisible(asks or stimuli.lone_digits is not None)
-        said = findings.summary(stimuli) if is_known else findings.invitation(stimuli)
+        said = summaries.summary(stimuli) if is_known else summaries.invitation(stimuli)
         notes = stimuli.lexicon.notes if imported and not imported.column else None
         if notes is not None:
             said = " ".join([stimuli.lexicon.summary(), *notes, said * is_known])
-        if is_known and not self._better and 2 * len(stimuli.survey.problems) > len(stimuli.rows):
+        if (
+            is_known
+            and not self._better
+            and 2 * len(stimuli.scored_list.problems) > len(stimuli.rows)
+        ):
             said += " If the list is in another language, choose or open its lexicon above."
-        is_clean = not (is_known and stimuli.survey.problems)
+        is_clean = not (is_known and stimuli.scored_list.problems)
         self.status.announce(said or "The rows are blank.", Tint.GOOD if is_clean else Tint.CAUTION)
 
     def _show_tab(self, project: Project) -> None:
         stimuli, tab = project.stimuli, self.tabs.currentIndex()
         self.tabs.cornerWidget().setEnabled(tab == 0)
         if tab == 1:
-            has_items = stimuli.survey.is_done and len(stimuli.survey.scores) > 0
+            has_items = stimuli.scored_list.is_done and len(stimuli.scored_list.scores) > 0
             if self.is_new("plots", stimuli if has_items else None):
                 for panel in (self.distributions, self.correlations):
                     panel.plot(stimuli if has_items else None)
@@ -203,7 +212,7 @@ class StimuliPage(Page):
         if self.panes.currentWidget() is self.item:
             self.item.refresh()
 
-    def _filter(self, shown: Shown | Status) -> None:
+    def _filter(self, shown: EditorCells | LexicalStatus) -> None:
         self._shown = shown
         self.sheet.set_filter(shown, self.search.text())
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from core.batch import models, projects
+from core.batch import projects, ratings_models
 from core.ratings.simulation import simulate_ratings
 from tests.making import write_csv
 
@@ -72,7 +72,7 @@ def test_an_unwritable_output_is_refused_before_the_work(run, ratings, monkeypat
     def fail(*_):
         pytest.fail("the work began")
 
-    monkeypatch.setattr(models, "fit_multiverse", fail)
+    monkeypatch.setattr(ratings_models, "fit_multiverse", fail)
     monkeypatch.setattr(projects, "Project", fail)
     output = ratings.parent / name
     for command in (

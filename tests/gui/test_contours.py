@@ -7,9 +7,9 @@ import pytest
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtWidgets import QApplication
 
+from core.contours.corpus.textgrids import read_tiers
 from core.contours.model.simulation import simulate_rises
-from core.contours.textgrids import read_tiers
-from core.project.state import Step
+from core.project.steps import Step
 from tests.gui.person import LEFT, PATIENCE_MS, column, titles
 from tests.making import write_corpus, write_csv, write_textgrid
 
@@ -156,7 +156,7 @@ def test_an_octave_error_is_mended_by_a_candidate_or_by_a_range(landmarks, perso
             )
             qtbot.mouseClick(tab.plot.viewport(), LEFT, pos=place)
     assert first_token(window).landmarks.M_hz == pytest.approx(right.M_hz, abs=2)
-    assert first_token(window).review == "F0 by hand"
+    assert first_token(window).review.text() == "F0 by hand"
     person.press(Qt.Key.Key_R)
     assert first_token(window).landmarks == right
 

@@ -5,9 +5,10 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtWidgets import QApplication
 
 from core.project.file.archive import save_project
-from core.project.state import Step
+from core.project.steps import Step
 from gui import desktop, manual
 from gui.about import About
+from gui.page_list import PAGES, START_HELP
 from gui.widgets.grid import Grid
 from tests import tasks
 from tests.gui.test_worker import start
@@ -29,12 +30,15 @@ NOT_STATISTICS = {
 
 def test_every_link_in_the_manual_leads_somewhere():
     root = manual.FOLDER.parent
-    links = [(manual.FOLDER / "window.md", link) for link in manual.PAGES.values()]
+    links = [
+        (manual.FOLDER / "window.md", link)
+        for link in (START_HELP, *(page.help for page in PAGES.values()))
+    ]
     for page in [*manual.FOLDER.glob("*.md"), root / "README.md"]:
         links += [
             (page, link) for link in re.findall(r"]\((?!http)(.*?)\)", page.read_text("utf-8"))
         ]
-    assert set(manual.PAGES) == {None, *Step}
+    assert set(PAGES) == set(Step)
     for page, link in links:
         name, _, anchor = link.partition("#")
         target = page.parent / (name or page.name)

@@ -6,8 +6,9 @@ import pytest
 from PySide6.QtCore import Qt
 
 from core.project.file.archive import save_project
-from core.project.state import Project, Step
-from core.ratings.multiverse import Grid
+from core.project.state import Project
+from core.project.steps import Step
+from core.ratings.multiverse.grid import ModelGrid
 from core.report.outline import outline
 from tests.gui.person import PATIENCE_MS
 
@@ -62,7 +63,7 @@ def test_cancelling_later_keeps_both_the_finished_multiverse_and_the_new_models(
 ):
     session, before = window.session, page.sentence.text()
     set_seed(person, page, 8)
-    session.edit(grid=Grid(whole.grid.probabilities, (("nn",),)))
+    session.edit(grid=ModelGrid(whole.grid.probabilities, (("nn",),)))
     cancel_when(person, lambda so_far: so_far.fits)
     assert "of 5 models are fitted" in person.reads()
     begun = session.project.result(Step.MULTIVERSE).value.fits
@@ -76,7 +77,7 @@ def test_cancelling_later_keeps_both_the_finished_multiverse_and_the_new_models(
     assert "of 5 models" not in said
 
     set_seed(person, page, 8)
-    session.edit(grid=Grid(whole.grid.probabilities, (("nn",),)))
+    session.edit(grid=ModelGrid(whole.grid.probabilities, (("nn",),)))
     person.click("Resume")
     person.wait()
     assert "Of these 5 models" in person.reads()

@@ -7,10 +7,11 @@ import pytest
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 
-from core.phonology.stimuli import Stimuli
+from core.phonology.stimuli.stimulus_list import Stimuli
 from core.project.file import recovery
 from core.project.file.archive import open_project, save_project
-from core.project.state import Project, Step
+from core.project.state import Project
+from core.project.steps import Step
 from gui.window import Window
 from tests.gui.person import Person
 from tests.making import write_csv
@@ -72,19 +73,19 @@ def save(person):
 
 def crash(person):
     """Leaves the autosaved copy as a killed program would."""
-    filing = person.window.filing
-    person.qtbot.waitUntil(filing._copy.path.exists, timeout=20_000)
-    filing._copy.release()
-    filing._copy = recovery.Copy()
+    project_files = person.window.project_files
+    person.qtbot.waitUntil(project_files._copy.path.exists, timeout=20_000)
+    project_files._copy.release()
+    project_files._copy = recovery.Copy()
     person.window.session.reset(Project())
-    filing._adopt(Project(), None)
+    project_files._adopt(Project(), None)
 
 
 @pytest.fixture
 def other(window, qtbot):
     """Someone at a second window."""
     made = Window()
-    qtbot.addWidget(made, before_close_func=lambda _: made.filing._adopt(Project(), None))
+    qtbot.addWidget(made, before_close_func=lambda _: made.project_files._adopt(Project(), None))
     with qtbot.waitActive(made):
         made.show()
     return Person(made, qtbot)
@@ -118,7 +119,7 @@ def test_the_default_buttons_keep_the_work_of_both_windows(path, person, other, 
 def test_save_as_onto_the_same_file_asks_too(path, person, other):
     save_an_item(other, path)
     with answering("Yes", "Cancel", path=path.parent / ".." / path.parent.name / path.name):
-        assert not person.window.filing.save_as()
+        assert not person.window.project_files.save_as()
     assert items_in(path) == {FIRST, THEIRS}
     assert person.window.isWindowModified()
 
@@ -143,10 +144,10 @@ def test_a_new_date_alone_raises_no_question(path, person):
 def test_a_copy_that_was_put_off_does_not_replace_later_work(path, person, window, other):
     crash(person)
     with answering("Ask next time"):
-        other.window.filing.offer_recovery()
+        other.window.project_files.offer_recovery()
     save_an_item(other, path)
     with answering(path=path.with_stem("recovered")) as read:
-        assert window.filing.offer_recovery()
+        assert window.project_files.offer_recovery()
         window.close()
     assert items_in(path) == {FIRST, THEIRS}
     assert items_in(path.with_stem("recovered")) == {FIRST, MINE}
@@ -156,7 +157,7 @@ def test_a_copy_that_was_put_off_does_not_replace_later_work(path, person, windo
 def test_recovered_work_does_not_replace_what_is_saved_afterwards(path, person, window, other):
     crash(person)
     with answering():
-        assert window.filing.offer_recovery()
+        assert window.project_files.offer_recovery()
     save_an_item(other, path)
     with answering():
         save(person)
@@ -167,7 +168,7 @@ def test_recovered_work_does_not_replace_what_is_saved_afterwards(path, person, 
 def test_recovered_work_goes_back_to_a_file_that_is_unchanged(path, person, window):
     crash(person)
     with answering():
-        assert window.filing.offer_recovery()
+        assert window.project_files.offer_recovery()
         save(person)
     assert items_in(path) == {FIRST, MINE}
 

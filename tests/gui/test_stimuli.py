@@ -3,7 +3,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QToolButton
 
-from core.project.state import Step
+from core.project.steps import Step
 from tests.gui.person import LEFT, column
 
 CONTROL = Qt.KeyboardModifier.ControlModifier

@@ -2,8 +2,8 @@ import pandas as pd
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
-from core.project.state import Step
-from core.ratings.multiverse_tables import Axis
+from core.project.steps import Step
+from core.ratings.multiverse.tables import Axis
 from core.ratings.simulation import simulate_ratings
 from tests.gui.person import column, titles
 from tests.making import likert_frame, nonword_study, write_csv

@@ -6,7 +6,7 @@ import psutil
 import pytest
 
 from core.project.action import Action
-from core.project.state import Step
+from core.project.steps import Step
 from tests import tasks
 
 

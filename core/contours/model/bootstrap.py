@@ -7,11 +7,11 @@ import numpy as np
 from scipy.special import ndtr, stdtrit
 
 from core.arrays import Floats, Indices
+from core.contours.description.rises import Rises
+from core.contours.model.estimates import ContourSettings, Optimum
 from core.contours.model.estimation import sample_of
 from core.contours.model.likelihood import Sample, best_of, settle
 from core.contours.model.ranges import SUPPLEMENTS, ranges_for
-from core.contours.result import Optimum, Settings
-from core.contours.rises import Rises
 from core.progress import Progress, Update
 
 _CLOSE_ENOUGH = 3e-3
@@ -28,7 +28,7 @@ def prepare() -> None:
 
 def refit(
     rises: Rises,
-    settings: Settings,
+    settings: ContourSettings,
     optimum: Optimum,
     over_speakers: bool,
     stream: Sequence[int],

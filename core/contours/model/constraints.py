@@ -14,8 +14,8 @@ from typing import Any
 import numpy as np
 
 from core.arrays import Floats
-from core.contours.variants import Variant
-from core.machine_code import njit
+from core.compile_cache import njit
+from core.contours.model.variants import Variant
 
 COMPILED: dict[str, Any] = {
     "cache": True,

@@ -8,7 +8,16 @@ import numpy as np
 from scipy.optimize import dual_annealing
 
 from core.arrays import Floats, Mask
+from core.contours.description.rises import Rises
 from core.contours.model.constraints import predict
+from core.contours.model.estimates import (
+    ANNEALING_STEPS,
+    SUPPLEMENT,
+    ContourSettings,
+    Estimation,
+    Optimum,
+    Search,
+)
 from core.contours.model.likelihood import (
     Sample,
     best_of,
@@ -18,8 +27,6 @@ from core.contours.model.likelihood import (
 )
 from core.contours.model.ranges import Ranges, ranges_for
 from core.contours.model.starting_values import linear_residuals, starting_values
-from core.contours.result import ANNEALING_STEPS, SUPPLEMENT, Estimation, Optimum, Search, Settings
-from core.contours.rises import Rises
 from core.progress import Progress, Update, within
 
 SUPPLEMENTS_STEPS = 27_000
@@ -36,7 +43,7 @@ def sample_of(rises: Rises, pooled: bool) -> Sample:
     return Sample(rises.durations_ms, rises.observed, speaker).take(order)
 
 
-def estimate(rises: Rises, settings: Settings, progress: Progress) -> Estimation:
+def estimate(rises: Rises, settings: ContourSettings, progress: Progress) -> Estimation:
     sample, random = sample_of(rises, settings.pooled), np.random.default_rng(settings.seed)
     ranges, limits = ranges_for(rises, settings)
     factors = _first_factors(sample)

@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from core.arrays import Floats, Indices
-from core.contours.model.climbing import JITTER, climb, misfit
+from core.contours.model.estimates import Optimum
+from core.contours.model.levenberg_marquardt import JITTER, maximise, misfit
 from core.contours.model.ranges import Ranges
-from core.contours.result import Optimum
-from core.contours.variants import Variant
+from core.contours.model.variants import Variant
 
 STILL = 5e-5
 """The supplement stops when no parameter moves by 0.005%."""
@@ -65,7 +65,7 @@ def settle(
     free = variant.free & (np.arange(7) != held)
     point = np.r_[ranges.ends[0] + ranges.unit(start[0]) * ranges.width, np.log(start[1])]
     data = sample.durations_ms, sample.observed, sample.speaker
-    return Optimum(*climb(int(variant), point, free, ranges.ends, still, *data))
+    return Optimum(*maximise(int(variant), point, free, ranges.ends, still, *data))
 
 
 def best_of(optima: Iterable[Optimum]) -> Optimum:

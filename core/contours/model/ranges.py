@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from core.arrays import Floats, Mask
-from core.contours.result import Settings
-from core.contours.rises import Rises
+from core.contours.description.rises import Rises
+from core.contours.model.estimates import ContourSettings
 
 _LOGGED = np.array([False, False, True, True, True, True, True])
 _HALF_WIDTHS = np.array([0.5, 0.5, *np.log([3, 4, 50, 50, 50])])
@@ -51,7 +51,7 @@ SUPPLEMENTS = Ranges(
 )
 
 
-def ranges_for(rises: Rises, settings: Settings) -> tuple[Ranges, Ranges]:
+def ranges_for(rises: Rises, settings: ContourSettings) -> tuple[Ranges, Ranges]:
     return (SUPPLEMENTS, SUPPLEMENTS) if settings.as_supplement else ranges_from_data(rises)
 
 

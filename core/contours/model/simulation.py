@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from core.contours.model.constraints import predict_by
-from core.contours.result import SUPPLEMENT
-from core.contours.variants import Variant
+from core.contours.model.estimates import SUPPLEMENT
+from core.contours.model.variants import Variant
 
 RATES_MS = {"fast": 170, "normal": 260, "slow": 380}
 ERROR_COVARIANCE = [[200, 50, -20], [50, 150, 15], [-20, 15, 50]]

@@ -13,9 +13,9 @@ from core.errors import InputError, file_access
 from core.project.anonymity import anonymised
 from core.project.file.arrays import ArrayReader
 from core.project.file.codec import Decoder, Encoder, Json, as_text
-from core.project.file.currency import revisions, with_currency_checked
 from core.project.file.migrations import FORMAT_VERSION, Migration, migrations_from
 from core.project.file.origin import Origin
+from core.project.file.up_to_date import revisions, with_revisions_checked
 from core.project.state import Project
 from core.saving import replacing
 from core.versions import versions
@@ -74,7 +74,7 @@ def open_project(path: Path) -> Project:
             project = _decoded(archive, path.resolve().parent, migrations)
         for migration in migrations:
             project = migration.complete(project)
-        return with_currency_checked(project, manifest["revisions"])
+        return with_revisions_checked(project, manifest["revisions"])
     except InputError:
         raise
     except Exception as error:  # each library has its own ways to refuse what is malformed

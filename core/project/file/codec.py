@@ -93,7 +93,7 @@ class Decoder:
         if kind in (str, int, bool):
             return partial(_checked, kind)
         if issubclass(kind, Enum):
-            return kind.__members__.__getitem__
+            return members_of(kind).__getitem__
         if _is_record(kind):
             return partial(self._record, kind, _hints(hint))
         if issubclass(kind, Mapping):
@@ -147,6 +147,11 @@ def as_text(data: Json) -> Iterator[str]:
         yield f"[{','.join(pieces)}]"
     else:
         yield json.dumps(data)
+
+
+def members_of(kind: type[Enum]) -> dict[str, Enum]:
+    """With those of its subclasses, as each family of model has its own parts."""
+    return {member.name: member for one in (kind, *kind.__subclasses__()) for member in one}
 
 
 def _is_record(hint: Any) -> bool:

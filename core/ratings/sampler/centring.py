@@ -18,8 +18,8 @@ import numpy as np
 from pytensor.gradient import disconnected_type
 
 from core.arrays import Floats
-from core.machine_code import njit
-from core.ratings.sampler.densities import KERNEL, log
+from core.compile_cache import njit
+from core.ratings.model.kernel_maths import KERNEL, log
 from core.ratings.sampler.kernel_op import KernelOp
 
 

@@ -17,10 +17,12 @@ from core import CACHE
 from core.arrays import Floats, Mask
 from core.pool import retire_process
 from core.progress import Progress, Update, unreported
-from core.ratings.draws import EFFECT_DRAWS, Draws, Effort, Pilot, thinned
-from core.ratings.parts import Regression
-from core.ratings.sampler.accuracy import integrated, item_log_likelihoods
+from core.ratings.model.draws import EFFECT_DRAWS, Draws, Pilot, thinned
+from core.ratings.model.families.zoib import Bernoulli
+from core.ratings.model.regression import Regression
+from core.ratings.model.settings import SamplerSettings
 from core.ratings.sampler.coordinates import Posterior
+from core.ratings.sampler.cross_validation import integrated, item_log_likelihoods
 from core.ratings.sampler.densities import row_densities
 from core.ratings.sampler.pilot import fit_pilot
 
@@ -46,7 +48,11 @@ def find_pilot(regression: Regression, progress: Progress) -> Pilot:
 
 
 def sample_chain(
-    regression: Regression, pilot: Pilot, effort: Effort, seed: list[int], progress: Progress
+    regression: Regression,
+    pilot: Pilot,
+    sampling: SamplerSettings,
+    seed: list[int],
+    progress: Progress,
 ) -> Draws:
     prepare()
     posterior, random = Posterior(regression, pilot), np.random.default_rng(seed)
@@ -75,9 +81,9 @@ def sample_chain(
     sampler = nutpie.sample(
         model,
         chains=1,
-        tune=effort.warm_up,
-        draws=effort.draws,
-        target_accept=effort.target_accept,
+        tune=sampling.warm_up,
+        draws=sampling.draws,
+        target_accept=sampling.target_accept,
         seed=int(random.integers(2**63)),
         progress_bar=False,
         return_raw_trace=True,
@@ -86,14 +92,14 @@ def sample_chain(
     trace = None
     while trace is None:
         try:
-            progress(Update(done / (effort.warm_up + effort.draws)))
+            progress(Update(done / (sampling.warm_up + sampling.draws)))
         except BaseException:
             sampler.cancel()
             raise
         with suppress(TimeoutError):
             trace = sampler.wait(timeout=0.05)
     (draws,), (statistics,) = trace.get_arrow_trace()
-    kept = slice(effort.warm_up, None)
+    kept = slice(sampling.warm_up, None)
     points = pyarrow.array(draws["point"]).flatten().to_numpy().reshape(-1, posterior.size)[kept]
     return _draws(posterior, points.copy(), statistics["diverging"].to_numpy()[kept])
 
@@ -101,8 +107,7 @@ def sample_chain(
 def _load(timeout_s: float) -> None:
     if _LOADED.is_set():
         return
-    rows = np.arange(2, dtype=np.uint32)
-    tiny = Regression(False, np.eye(2)[:1], np.ones((1, 2)), np.ones(0), 1, 1, rows * 2, rows, 2)
+    tiny = _tiny_regression()
     with _loading(timeout_s, row_densities):
         pilot = fit_pilot(tiny, unreported)
     posterior = Posterior(tiny, pilot)
@@ -114,6 +119,22 @@ def _load(timeout_s: float) -> None:
         item_log_likelihoods(tiny, draws, unreported)
     gc.freeze()  # or each collection walks all that PyMC has loaded
     _LOADED.set()
+
+
+def _tiny_regression() -> Regression:
+    """Any distribution would do: all are in the same compiled code."""
+    rows = np.arange(2, dtype=np.uint32)
+    return Regression(
+        Bernoulli(),
+        response=np.array([[1.0, 0.0]]),
+        columns=np.ones((1, 2)),
+        slope_prior_sd=np.ones(0),
+        participant_terms=1,
+        item_terms=1,
+        starts=rows * 2,
+        item=rows,
+        items=2,
+    )
 
 
 @contextmanager

@@ -15,8 +15,8 @@ import pytensor.tensor as pt
 from pytensor.graph import graph_replace, rewrite_graph
 
 from core.arrays import Floats
-from core.ratings.draws import Pilot
-from core.ratings.parts import Regression
+from core.ratings.model.draws import Pilot
+from core.ratings.model.regression import Regression
 from core.ratings.sampler.centring import centre
 from core.ratings.sampler.model import build_model, model_data
 
@@ -36,7 +36,7 @@ class Posterior:
         self.density: partial[tuple[Floats, Floats]] = partial(density, *arrays)
         """The log-density at a point, and its gradient."""
         self.parameters: partial[tuple[Floats, ...]] = partial(parameters, *arrays)
-        """A point's coefficients, φ or cuts, the two groups' Cholesky factors, and the effects."""
+        """A point's coefficients, auxiliary parameters, two Cholesky factors, and effects."""
 
     def start(self, random: np.random.Generator) -> Floats:
         """A point scattered about the pilot, more widely than the posterior is."""
@@ -120,8 +120,8 @@ def _compile(inputs: tuple[tuple[str, str, int], ...]) -> tuple[Any, Any]:
     outputs = graph_replace(
         [log_density, coefficients, auxiliary, item_root, participant_root, *effects],
         {
-            value["mean_intercept"]: coefficients[: data["has_t_intercept"]],
-            value["chance_intercept"]: coefficients[data["has_t_intercept"] : 1],
+            value["t_intercept"]: coefficients[: data["has_t_intercept"]],
+            value["logistic_intercept"]: coefficients[data["has_t_intercept"] : 1],
             value["slopes"]: coefficients[1:],
             value["participant_z"]: participant_z,
             value["item_z"]: item_z,

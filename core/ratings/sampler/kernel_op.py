@@ -9,8 +9,6 @@ import pytensor.tensor as pt
 from pytensor.graph import Apply, Op
 from pytensor.link.numba.dispatch.basic import register_funcify_and_cache_key
 
-from core.ratings.sampler import densities
-
 
 class KernelOp(Op):
     __props__ = ()
@@ -31,5 +29,5 @@ def _kernel_and_cache_key(op: KernelOp, **_: Any) -> tuple[Any, str]:
     """The key changes with the source, so that an upgrade never runs stale machine code."""
     module = inspect.getmodule(type(op))
     assert module is not None
-    source = type(op).__name__ + inspect.getsource(module) + inspect.getsource(densities)
+    source = type(op).__name__ + inspect.getsource(module)
     return type(op).kernel, hashlib.sha256(source.encode()).hexdigest()

@@ -6,8 +6,9 @@ import numpy as np
 from pytensor.gradient import disconnected_type
 
 from core.arrays import Floats, Indices
-from core.machine_code import njit
-from core.ratings.sampler.densities import KERNEL, row_densities
+from core.compile_cache import njit
+from core.ratings.model.kernel_maths import KERNEL
+from core.ratings.sampler.densities import row_densities
 from core.ratings.sampler.kernel_op import KernelOp
 
 
@@ -17,6 +18,7 @@ def _log_likelihood(
     by_participant: Floats,
     by_item: Floats,
     auxiliary: Floats,
+    kernel: Indices,
     response: Floats,
     columns: Floats,
     starts: Indices,
@@ -33,7 +35,9 @@ def _log_likelihood(
             for row in range(starts[person], starts[person + 1]):
                 eta[row] += slope * columns[k, row]
 
-    total, score, d_auxiliary = row_densities(eta, response, np.ascontiguousarray(auxiliary))
+    total, score, d_auxiliary = row_densities(
+        kernel.item(), eta, response, np.ascontiguousarray(auxiliary)
+    )
 
     d_coefficients, d_item = np.zeros(len(coefficients)), np.zeros(len(by_item))
     d_participant = np.empty((terms, participants))

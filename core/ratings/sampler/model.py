@@ -1,4 +1,4 @@
-"""One part of the ZOIB, or the ordinal model, as a PyMC model.
+"""One part of any family, as a PyMC model.
 
 Every size is data, and a parameter that a part lacks has length zero. So one graph, compiled once
 and kept on disk, serves every part of every study.
@@ -10,31 +10,37 @@ import numpy as np
 import pymc as pm
 import pytensor.tensor as pt
 
-from core.ratings.parts import Regression
+from core.ratings.model.priors import Gamma, StudentT
+from core.ratings.model.regression import Regression
 from core.ratings.sampler.likelihood import Likelihood
-
-_SCALARS = ("mean_intercept", "chance_intercept", "spread", "phi_shape", "phi_rate")
 
 
 def model_data(regression: Regression) -> dict[str, Any]:
     terms, priors = regression.participant_terms, regression.priors
     below, beside = np.tril_indices(terms, -1)
+    distribution = regression.distribution
+    intercept = distribution.intercept_prior(priors)
+    precision = distribution.precision_prior(priors) or Gamma(1, 1)
     return {
+        "kernel": np.array(regression.kernel),
         "response": regression.response,
         "columns": regression.columns,
         "starts": regression.starts,
         "item": regression.item,
         "slope_prior_sd": regression.slope_prior_sd,
-        "is_beta": np.array(int(regression.is_beta)),
-        "has_t_intercept": np.array(int(regression.is_beta or regression.cuts > 0)),
-        "cuts_of_gaps": regression.cuts_of_gaps,
-        "is_further_cut": 1.0 * regression.cuts_of_gaps.any(axis=1),
+        "precisions": np.array(regression.precisions),
+        "has_t_intercept": np.array(int(isinstance(intercept, StudentT))),
+        "thresholds_of_gaps": regression.thresholds_of_gaps,
+        "is_further_threshold": regression.thresholds_of_gaps.any(axis=1).astype(float),
         "item_terms": np.array(regression.item_terms),
         "terms": np.array(terms),
         "participants": np.array(regression.participants),
         "items": np.array(regression.items),
         "pair_places": below * terms + beside,
-        **{f"{name}_prior": np.array(float(getattr(priors, name))) for name in _SCALARS},
+        "intercept_scale": np.array(float(intercept.scale)),
+        "spread_scale": np.array(float(priors.spread)),
+        "phi_shape": np.array(float(precision.shape)),
+        "phi_rate": np.array(float(precision.rate)),
         # LKJ is these independent betas on the canonical partial correlations (Lewandowski,
         # Kurowicka & Joe 2009). PyMC's own LKJ would fix the matrix's size in the graph.
         "partial_shape": priors.lkj - 1 + (terms - beside) / 2,
@@ -43,22 +49,23 @@ def model_data(regression: Regression) -> dict[str, Any]:
 
 def build_model(data: dict[str, Any]) -> pm.Model:
     """`data` has a symbolic variable for each entry of `model_data`."""
-    is_beta, item_terms, terms = data["is_beta"], data["item_terms"], data["terms"]
-    has_t_intercept, cuts_of_gaps = data["has_t_intercept"], data["cuts_of_gaps"]
-    prior = {name: data[f"{name}_prior"] for name in _SCALARS}
+    item_terms = data["item_terms"]
+    terms = data["terms"]
+    has_t_intercept = data["has_t_intercept"]
+    thresholds_of_gaps = data["thresholds_of_gaps"]
     with pm.Model(check_bounds=False) as model:
-        mean_intercept = pm.StudentT(
-            "mean_intercept", nu=3, sigma=prior["mean_intercept"], shape=(has_t_intercept,)
+        t_intercept = pm.StudentT(
+            "t_intercept", nu=3, sigma=data["intercept_scale"], shape=(has_t_intercept,)
         )
-        chance_intercept = pm.Logistic(
-            "chance_intercept", s=prior["chance_intercept"], shape=(1 - has_t_intercept,)
+        logistic_intercept = pm.Logistic(
+            "logistic_intercept", s=data["intercept_scale"], shape=(1 - has_t_intercept,)
         )
         slopes = pm.Normal("slopes", 0, data["slope_prior_sd"])
-        phi = pm.Gamma("phi", prior["phi_shape"], prior["phi_rate"], shape=(is_beta,))
-        gaps = pm.HalfFlat("gaps", shape=(cuts_of_gaps.shape[1],))
+        phi = pm.Gamma("phi", data["phi_shape"], data["phi_rate"], shape=(data["precisions"],))
+        gaps = pm.HalfFlat("gaps", shape=(thresholds_of_gaps.shape[1],))
         # Each σ is the size of a Student-t variable, and so half-Student-t. The sign is absorbed by
         # the effects, whose priors are symmetric, and lets the sampler pass smoothly through σ = 0.
-        scale = pm.StudentT("scale", nu=3, sigma=prior["spread"], shape=(item_terms + terms,))
+        scale = pm.StudentT("scale", nu=3, sigma=data["spread_scale"], shape=(item_terms + terms,))
         partial = pm.Beta("partial", data["partial_shape"], data["partial_shape"])
         participant_z = pm.Normal("participant_z", shape=(terms, data["participants"]))
         item_z = pm.Normal("item_z", shape=(item_terms, data["items"]))
@@ -70,17 +77,18 @@ def build_model(data: dict[str, Any]) -> pm.Model:
         )
         by_participant = pm.Deterministic("by_participant", participant_root @ participant_z)
         by_item = pm.Deterministic("by_item", (item_root @ item_z).sum(axis=0))
-        coefficients = pt.concatenate([mean_intercept, chance_intercept, slopes])
+        coefficients = pt.concatenate([t_intercept, logistic_intercept, slopes])
 
         # Every threshold has the same prior. One is minus the intercept, and has it already.
-        cuts = (cuts_of_gaps * gaps).sum(axis=1)
-        threshold = pm.StudentT.dist(nu=3, sigma=prior["mean_intercept"])
+        thresholds = (thresholds_of_gaps * gaps).sum(axis=1)
+        threshold_prior = pm.StudentT.dist(nu=3, sigma=data["intercept_scale"])
         pm.Potential(
-            "thresholds", data["is_further_cut"] * pm.logp(threshold, cuts - coefficients[0])
+            "thresholds",
+            data["is_further_threshold"] * pm.logp(threshold_prior, thresholds - coefficients[0]),
         )
-        auxiliary = pm.Deterministic("auxiliary", pt.concatenate([phi, cuts]))
+        auxiliary = pm.Deterministic("auxiliary", pt.concatenate([phi, thresholds]))
 
-        rows = data["response"], data["columns"], data["starts"], data["item"]
+        rows = data["kernel"], data["response"], data["columns"], data["starts"], data["item"]
         likelihood = Likelihood()(coefficients, by_participant, by_item, auxiliary, *rows)[0]
         pm.Potential("ratings", likelihood)
     return model

@@ -10,8 +10,8 @@ from scipy.sparse import csr_array
 
 from core.arrays import Floats, Indices
 from core.progress import Progress, Update
-from core.ratings.draws import Pilot
-from core.ratings.parts import Regression
+from core.ratings.model.draws import Pilot
+from core.ratings.model.regression import Regression
 from core.ratings.sampler.densities import row_densities
 
 _STEPS = 25
@@ -28,19 +28,19 @@ def fit_pilot(data: Regression, progress: Progress) -> Pilot:
     modest = np.diag(0.25 / np.maximum(np.mean(x[:, :terms] ** 2, axis=0), 0.1))
 
     beta, u, g = np.zeros(x.shape[1]), np.zeros((data.participants, terms)), np.zeros(data.items)
-    phi, item_variance, covariance = np.full(int(data.is_beta), 2.0), 0.5, 2 * modest
+    phi, item_variance, covariance = np.full(data.precisions, 2.0), 0.5, 2 * modest
     eta, eta_sd = np.zeros(rows), np.full(rows, 0.3)
-    gaps, to_cuts = _first_gaps(data), data.cuts_of_gaps
+    gaps, to_thresholds = _first_gaps(data), data.thresholds_of_gaps
     for step in range(_STEPS):
         progress(Update(step / _STEPS))
-        score, weight, pull = _smoothed(eta, eta_sd, data.response, np.r_[phi, to_cuts @ gaps])
-        if data.cuts:
-            # The information on a log gap is about 1 for each answer in it. One more is imagined.
-            move = (gaps * (pull @ to_cuts - 0.5) + 1) / (data.counts[1:-1] + 1)
+        score, weight, pull = _smoothed(data, eta, eta_sd, np.r_[phi, to_thresholds @ gaps])
+        phi_pull, threshold_pull = np.split(pull, [len(phi)])
+        # The information on log φ is between ½ and 1 a row.
+        phi = phi * np.exp(np.clip(phi * phi_pull / (0.7 * rows), -1, 1))
+        if data.thresholds:
+            # That on a log gap is about 1 for each answer in it. One more is imagined.
+            move = (gaps * (threshold_pull @ to_thresholds - 0.5) + 1) / (data.counts[1:-1] + 1)
             gaps = gaps * np.exp(np.clip(move, -1, 1))
-        else:
-            # That on log φ is between ½ and 1 a row.
-            phi = phi * np.exp(np.clip(phi * pull / (0.7 * rows), -1, 1))
 
         item_information = per_item @ weight
         item_spread = data.item_terms / (item_information + 1 / item_variance)
@@ -96,18 +96,18 @@ def fit_pilot(data: Regression, progress: Progress) -> Pilot:
 
 
 def _first_gaps(data: Regression) -> Floats:
-    if not data.cuts:
+    if not data.thresholds:
         return np.zeros(0)
     below = np.cumsum(data.counts + 0.5)
     return np.diff(np.log(below[:-1] / (below[-1] - below[:-1])))
 
 
 def _smoothed(
-    eta: Floats, eta_sd: Floats, response: Floats, auxiliary: Floats
+    data: Regression, eta: Floats, eta_sd: Floats, auxiliary: Floats
 ) -> tuple[Floats, Floats, Floats]:
     """Each row's score and curvature, and the auxiliary's score, by two-point quadrature."""
-    _, below, pull_below = row_densities(eta - eta_sd, response, auxiliary)
-    _, above, pull_above = row_densities(eta + eta_sd, response, auxiliary)
+    _, below, pull_below = row_densities(data.kernel, eta - eta_sd, data.response, auxiliary)
+    _, above, pull_above = row_densities(data.kernel, eta + eta_sd, data.response, auxiliary)
     curvature = np.maximum((below - above) / (2 * eta_sd), 0)
     return (below + above) / 2, curvature, (pull_below + pull_above) / 2
 

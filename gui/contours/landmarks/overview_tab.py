@@ -5,9 +5,9 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QSplitter, QVBoxLayout
 
-from core.contours.overview import groupings, overview
-from core.contours.shown import counts
-from core.contours.tokens import Measurements
+from core.contours.description.overview import groupings, overview
+from core.contours.measurement.tokens import Measurements
+from core.contours.results.tables import counts
 from core.project.state import Project
 from gui.plots.overview import OverviewPanel
 from gui.widgets.controls import Choice, row

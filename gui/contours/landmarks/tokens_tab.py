@@ -11,12 +11,13 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QVBoxLayout, QWidget
 
-from core.contours.closeup import Closeup, closeup_of, run_through
-from core.contours.landmarks import Status
-from core.contours.review import by_doubt, handles_ms, with_frames
-from core.contours.tokens import Measurements, Token
+from core.contours.measurement.closeup import Closeup, closeup_of, run_through
+from core.contours.measurement.landmarks import TokenStatus
+from core.contours.measurement.review import by_doubt, handles_ms, with_frames
+from core.contours.measurement.tokens import Measurements, Token
 from core.errors import InputError
-from core.project.state import Project, Step
+from core.project.state import Project
+from core.project.steps import Step
 from gui.contours.pitch_range import PitchRange
 from gui.playback import Player
 from gui.plots.token import Scene, TokenPanel
@@ -146,7 +147,7 @@ class TokensTab(Tab[Project]):
 
         def cell(at: int, column: int) -> str:
             token = tokens[places[at]]
-            state = token.review if token.landmarks and token.review else token.status
+            state = token.review.text() if token.landmarks and token.review else token.status
             return (token.label, state, token.file)[column]
 
         with QSignalBlocker(self.tokens):
@@ -183,9 +184,9 @@ class TokensTab(Tab[Project]):
         outcome = (
             f"M = {token.landmarks.M_hz:.0f} Hz" if token.landmarks else f"left out: {token.status}"
         )
-        review = f" ({token.review})" * bool(token.review)
+        review = f" ({token.review.text()})" if token.review else ""
         if can_mend and not token.landmarks:
-            is_excluded = token.status is Status.EXCLUDED
+            is_excluded = token.status is TokenStatus.EXCLUDED
             review += ". To use it, " + ("press Reset." if is_excluded else "drag L and H.")
         self.heading.say(
             f"{token.label} at {token.start_s:.2f} s in {token.file}: {outcome}{review}"

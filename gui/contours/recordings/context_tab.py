@@ -7,7 +7,7 @@ from typing import Any
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QGridLayout, QListWidget, QListWidgetItem
 
-from core.contours.tokens import ONSETS, PAUSE, SOURCES
+from core.contours.measurement.tokens import PAUSE, TONELESS, Onset, ToneSource
 from core.project.state import Project, Recordings
 from gui.fonts import ipa_font
 from gui.session import Session
@@ -16,11 +16,11 @@ from gui.widgets.tabs import Tab
 from gui.widgets.text import Text
 
 _SIDES = {"not_after": "After", "not_before": "Before"}
-_ONSETS = {None: "any", ONSETS[0]: "sonorant or none", ONSETS[1]: "obstruent"}
+_ONSETS = {onset: onset or "any" for onset in (None, *Onset)}
 _SANDHI = {
     (False, None): "only as labelled",
     (True, None): "and a third tone before another (sandhi)",
-    (True, SOURCES[1]): "only a third tone before another (sandhi)",
+    (True, ToneSource.SANDHI): "only a third tone before another (sandhi)",
 }
 
 
@@ -29,8 +29,8 @@ class ContextTab(Tab[Project]):
         super().__init__()
         self._session = session
         self._tones: list[str] = []
-        self.onset = Choice[str | None](partial(self._set, "onset"))
-        self.sandhi = Choice[tuple[bool, str | None]](self._set_sandhi)
+        self.onset = Choice[Onset | None](partial(self._set, "onset"))
+        self.sandhi = Choice[tuple[bool, ToneSource | None]](self._set_sandhi)
         self.lists = {side: QListWidget() for side in _SIDES}
         layout = QGridLayout(self)
         layout.addWidget(row("Onsets", self.onset, "The tone", self.sandhi, None), 0, 0, 1, 2)
@@ -53,8 +53,8 @@ class ContextTab(Tab[Project]):
         corpus, selection, review = shown.contours.corpus, shown.contours.selection, shown.review
         self.onset.offer(_ONSETS, review.onset)
         self.sandhi.offer(_SANDHI, (selection.with_sandhi, review.source))
-        tones = [*corpus.tone_tiers[corpus.tier(selection.tier)].tones, "none", PAUSE]
-        names = {"none": "a syllable with no tone", PAUSE: "a pause"}
+        tones = [*corpus.tone_tiers[corpus.tier(selection.tier)].tones, TONELESS, PAUSE]
+        names = {TONELESS: "a syllable with no tone", PAUSE: "a pause"}
         for side, choices in self.lists.items():
             with QSignalBlocker(choices):
                 if tones != self._tones:
@@ -80,7 +80,7 @@ class ContextTab(Tab[Project]):
     def _set(self, name: str, value: Any) -> None:
         self._session.edit(review=replace(self._session.project.review, **{name: value}))
 
-    def _set_sandhi(self, choice: tuple[bool, str | None]) -> None:
+    def _set_sandhi(self, choice: tuple[bool, ToneSource | None]) -> None:
         project = self._session.project
         assert isinstance(project.contours, Recordings)
         selection = replace(project.contours.selection, with_sandhi=choice[0])

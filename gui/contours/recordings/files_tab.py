@@ -6,8 +6,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QHBoxLayout, QInputDialog, QVBoxLayout
 
-from core.contours.corpus import Corpus
-from core.contours.tokens import Selection
+from core.contours.corpus.corpus import Corpus
+from core.contours.corpus.naming import PathField
+from core.contours.measurement.tokens import Selection
 from core.project.state import Project, Recordings
 from core.tables.codes import plain_codes
 from core.tables.table import natural_order
@@ -33,7 +34,9 @@ class FilesTab(Tab[Project]):
         self._changed = changed
         self._ranges: dict[str, tuple[float, float]] = {}
         self._speakers: list[str] = []
-        self.fields = {role: Choice[str | None](partial(self._rename, role)) for role in _NONE}
+        self.fields = {
+            role: Choice[PathField | None](partial(self._rename, role)) for role in _NONE
+        }
         self.files, self.speakers, self.range = Grid(), Grid(), PitchRange()
         self.speakers.row_reached.connect(self._show_range)
         by_hand = [button(f"Set the {role}…", partial(self._name_selected, role)) for role in _NONE]
@@ -57,8 +60,8 @@ class FilesTab(Tab[Project]):
         self._recordings = shown.contours
         corpus, selection = shown.contours.corpus, shown.contours.selection
         offered = {
-            name: f"{name}: {listed(list(dict.fromkeys(values)), most=2)}"
-            for name, values in corpus.fields.items()
+            field: f"{field.text()}: {listed(list(dict.fromkeys(values)), most=2)}"
+            for field, values in corpus.fields.items()
         }
         for role, choice in self.fields.items():
             choice.setMaximumWidth(14 * self.fontMetrics().height())

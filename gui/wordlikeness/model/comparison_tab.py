@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QVBoxLayout
 
-from core.ratings.comparison import Standing, ranking_sentence
-from core.ratings.inspection import Model, rivals_of
+from core.ratings.results.plot_data import FittedModel, rivals_of
+from core.ratings.results.ranking import RankedModel, ranking_sentence
 from gui.session import Session
 from gui.widgets.grid import Grid
 from gui.widgets.tabs import Tab
@@ -11,18 +11,18 @@ from gui.widgets.text import Text
 from gui.wordlikeness.model.ranking_view import RankingView
 
 
-class ComparisonTab(Tab[Model]):
+class ComparisonTab(Tab[FittedModel]):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.standings: list[Standing] = []
+        self.ranked: list[RankedModel] = []
         self.effects, self.sentence, self.ranking = Grid(), Text(), RankingView()
         layout = QVBoxLayout(self)
         layout.addWidget(self.effects, 1)
         layout.addWidget(self.sentence)
         layout.addWidget(self.ranking, 1)
 
-    def display(self, shown: Model) -> None:
+    def display(self, shown: FittedModel) -> None:
         kept = self._session.project.ratings_fits
         models = {f"Model {number}": result.value for number, result in enumerate(kept, start=1)}
         changes = [
@@ -34,9 +34,9 @@ class ComparisonTab(Tab[Model]):
             ["Change in the rating (95% interval)", *models],
             [[wording, *(own.get(wording, "") for own in changes)] for wording in effects],
         )
-        self.standings = rivals_of(shown, models)
+        self.ranked = rivals_of(shown, models)
         apart = " Models of other ratings than the one shown are not ranked." * (
-            len(self.standings) < len(models)
+            len(self.ranked) < len(models)
         )
-        self.sentence.say(ranking_sentence(self.standings) + apart)
-        self.ranking.display(self.standings)
+        self.sentence.say(ranking_sentence(self.ranked) + apart)
+        self.ranking.display(self.ranked)

@@ -1,4 +1,4 @@
-"""The form, the seed, the priors and the sampler's effort. The multiverse has the same."""
+"""The form, the seed, the priors and the sampler's settings. The multiverse has the same."""
 
 from dataclasses import replace
 from functools import partial
@@ -8,16 +8,15 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QDoubleSpinBox, QVBoxLayout, QWidget
 
 from core.project.state import Project
-from core.ratings.design import Design
-from core.ratings.draws import Effort
-from core.ratings.parts import Form
-from core.ratings.result import Settings
+from core.ratings.model.design import Design
+from core.ratings.model.families import FAMILIES, family_of
+from core.ratings.model.settings import RatingsSettings, SamplerSettings, ZoibForm
 from gui.session import Session
 from gui.widgets.controls import Choice, SeedBox, button, row
 
 _FORMS = {
-    Form.ZERO_FIRST: "The bottom, then the top (zero-first)",
-    Form.BRMS: "Either end, then which one (brms)",
+    ZoibForm.ZERO_FIRST: "The bottom, then the top (zero-first)",
+    ZoibForm.BRMS: "Either end, then which one (brms)",
 }
 _PRIORS = {
     "slope": ("Priors: slopes", "The SD of a slope's normal prior. A factor's is 2.5 times this."),
@@ -31,8 +30,7 @@ _PRIORS = {
     "phi_shape": ("φ shape", "Of the precision's gamma prior."),
     "phi_rate": ("rate", "Of the precision's gamma prior."),
 }
-_ONLY_FOR_SLIDERS = ("chance_intercept", "phi_shape", "phi_rate")
-_EFFORTS: dict[str, tuple[str, tuple[float, ...]]] = {
+_SAMPLER_CHOICES: dict[str, tuple[str, tuple[float, ...]]] = {
     "draws": ("Draws", (500, 1000, 2000, 4000, 8000)),
     "warm_up": ("Warm-up", (200, 500, 1000, 2000)),
     "target_accept": ("Acceptance", (0.8, 0.9, 0.95, 0.99)),
@@ -43,40 +41,52 @@ class FitSettings(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.form = Choice[Form](partial(self._set, "form"))
+        self.form = Choice[ZoibForm](partial(self._set, "form"))
         self.seed = SeedBox(partial(self._set, "seed"))
         self.priors = {
             name: QDoubleSpinBox(minimum=0.01, maximum=99, singleStep=0.5) for name in _PRIORS
         }
-        self.efforts = {
-            name: Choice[float | None](partial(self._set_effort, name)) for name in _EFFORTS
+        self.sampler_choices = {
+            name: Choice[float | None](partial(self._set_sampling, name))
+            for name in _SAMPLER_CHOICES
         }
         for name, box in self.priors.items():
             box.setKeyboardTracking(False)
             box.setToolTip(_PRIORS[name][1])
             box.valueChanged.connect(partial(self._set_prior, name))
         self.form.setToolTip("How the chances of the scale's two ends are modelled.")
-        efforts = [part for name, c in self.efforts.items() for part in (_EFFORTS[name][0], c)]
+        sampler_choices = [
+            part
+            for name, c in self.sampler_choices.items()
+            for part in (_SAMPLER_CHOICES[name][0], c)
+        ]
         priors = [part for name, box in self.priors.items() for part in (_PRIORS[name][0], box)]
-        reset = button("Defaults", lambda: session.edit(ratings_settings=Settings()))
+        reset = button("Defaults", lambda: session.edit(ratings_settings=RatingsSettings()))
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(row("Ends", self.form, "Seed", self.seed, *efforts, None))
+        layout.addWidget(row("Ends", self.form, "Seed", self.seed, *sampler_choices, None))
         layout.addWidget(row(*priors, None, reset))
 
     def display(self, project: Project) -> None:
         settings, design = project.ratings_settings, project.study and project.study.design
-        is_ordinal = isinstance(design, Design) and design.trials.steps is not None
-        for control in (self.form, *(self.priors[name] for name in _ONLY_FOR_SLIDERS)):
-            control.setEnabled(not is_ordinal)
+        optional = {name for family in FAMILIES for name in family.own_settings}
+        unused = set[str]()
+        if isinstance(design, Design):
+            unused = optional.difference(family_of(design.trials).own_settings)
+        self.form.setEnabled("form" not in unused)
+        for name, box in self.priors.items():
+            box.setEnabled(name not in unused)
         self.form.offer(_FORMS, settings.form)
         self.seed.show_seed(settings.seed)
         for name, box in self.priors.items():
             with QSignalBlocker(box):
                 box.setValue(getattr(settings.priors, name))
-        for name, choice in self.efforts.items():
-            values = [(None, "auto"), *((value, f"{value:,g}") for value in _EFFORTS[name][1])]
-            choice.offer(dict(values), getattr(settings.effort, name, None))
+        for name, choice in self.sampler_choices.items():
+            values = [
+                (None, "auto"),
+                *((value, f"{value:,g}") for value in _SAMPLER_CHOICES[name][1]),
+            ]
+            choice.offer(dict(values), getattr(settings.sampling, name, None))
 
     def _set(self, name: str, value: Any) -> None:
         settings = self._session.project.ratings_settings
@@ -85,6 +95,6 @@ class FitSettings(QWidget):
     def _set_prior(self, name: str, value: float) -> None:
         self._set("priors", replace(self._session.project.ratings_settings.priors, **{name: value}))
 
-    def _set_effort(self, name: str, value: Any) -> None:
-        effort = self._session.project.ratings_settings.effort or Effort()
-        self._set("effort", None if value is None else replace(effort, **{name: value}))
+    def _set_sampling(self, name: str, value: Any) -> None:
+        sampling = self._session.project.ratings_settings.sampling or SamplerSettings()
+        self._set("sampling", None if value is None else replace(sampling, **{name: value}))

@@ -7,9 +7,9 @@ from itertools import combinations
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
-from core.predictors import PREDICTORS, short_name, title
+from core.predictor_names import PREDICTORS, short_name, title
 from core.project.study import Study
-from core.ratings.roles import Predictor, looks_like_factor
+from core.ratings.data.roles import Predictor, looks_like_factor
 from gui.widgets.controls import Choice
 
 _KINDS = {False: "number", True: "factor"}

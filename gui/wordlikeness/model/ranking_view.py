@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from core.ratings.comparison import Standing
-from core.ratings.shown import ranking
+from core.ratings.results.ranking import RankedModel
+from core.ratings.results.tables import ranking
 from gui.widgets.grid import Grid
 from gui.widgets.text import Text
 
@@ -26,5 +26,5 @@ class RankingView(QWidget):
             )
         )
 
-    def display(self, standings: Sequence[Standing]) -> None:
-        self.grid.show_sheet(ranking(standings))
+    def display(self, ranked: Sequence[RankedModel]) -> None:
+        self.grid.show_sheet(ranking(ranked))

@@ -3,34 +3,34 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter, QVBoxLayout, QWidget
 
-from core.ratings.inspection import Model
-from core.ratings.parts import Part
-from core.ratings.result import Kind, Term
-from core.ratings.shown import effects, terms
+from core.ratings.model.family import Part
+from core.ratings.results.estimates import Term, TermKind
+from core.ratings.results.plot_data import FittedModel
+from core.ratings.results.tables import effects, terms
 from gui.plots.chains import ChainsPanel
 from gui.plots.curves import CurvesPanel
 from gui.plots.group_effects import GroupEffectsPanel
 from gui.plots.posteriors import PosteriorsPanel
-from gui.plots.replication import ReplicationPanel
+from gui.plots.predictive_check import PredictiveCheckPanel
 from gui.widgets.controls import Choice, row
 from gui.widgets.grid import Grid
 from gui.widgets.tabs import Tab
 from gui.widgets.text import Banner, Text, Tint
 
 _KINDS = {
-    Kind.SLOPE: "Effects of the predictors",
-    Kind.INTERCEPT: "Baselines",
-    Kind.THRESHOLD: "Thresholds between answers",
-    Kind.SD: "Spread of items and participants",
-    Kind.CORRELATION: "Correlations over participants",
-    Kind.PRECISION: "Precision of the ratings",
+    TermKind.SLOPE: "Effects of the predictors",
+    TermKind.INTERCEPT: "Baselines",
+    TermKind.THRESHOLD: "Thresholds between answers",
+    TermKind.SD: "Spread of items and participants",
+    TermKind.CORRELATION: "Correlations over participants",
+    TermKind.PRECISION: "Precision of the ratings",
 }
 
 
-class _ChoosingTab[Key](Tab[Model]):
+class _ChoosingTab[Key](Tab[FittedModel]):
     """A drop-down list above what it chooses."""
 
-    model: Model
+    model: FittedModel
 
     def __init__(self, label: str, *views: QWidget) -> None:
         super().__init__()
@@ -45,7 +45,7 @@ class _ChoosingTab[Key](Tab[Model]):
         layout.addWidget(row(label, self.choice, self.caption, stretched=self.caption))
         layout.addWidget(splitter, 1)
 
-    def display(self, shown: Model) -> None:
+    def display(self, shown: FittedModel) -> None:
         self.model = shown
         options = self.options()
         self._key = self._key if self._key in options else next(iter(options), None)
@@ -73,29 +73,29 @@ class CurvesTab(_ChoosingTab[int]):
         )
 
     def options(self) -> dict[int, str]:
-        return {place: curve.dial.label for place, curve in enumerate(self.model.curves)}
+        return {place: curve.focal.label for place, curve in enumerate(self.model.curves)}
 
     def draw(self, key: int | None) -> None:
         self.plot.plot(None if key is None else self.model.curves[key])
         self.implied.show_sheet(effects(self.model.fit))
 
 
-class CoefficientsTab(_ChoosingTab[Kind]):
+class CoefficientsTab(_ChoosingTab[TermKind]):
     def __init__(self) -> None:
         self.plot, self.terms = PosteriorsPanel(), Grid()
         super().__init__("Posteriors of", self.plot, self.terms)
         self.caption.say("With their means and 95% intervals.")
 
-    def options(self) -> dict[Kind, str]:
+    def options(self) -> dict[TermKind, str]:
         present = {term.kind for part in self.model.fit.parts for term in part.terms}
         return {kind: name for kind, name in _KINDS.items() if kind in present}
 
-    def draw(self, key: Kind | None) -> None:
+    def draw(self, key: TermKind | None) -> None:
         self.plot.plot(key and (self.model.fit, key))
         self.terms.show_sheet(terms(self.model.fit, [key], with_names=True))
 
 
-class GroupsTab(_ChoosingTab[int]):
+class GroupEffectsTab(_ChoosingTab[int]):
     """The key is a participant term's place, or −1 for the items."""
 
     def __init__(self) -> None:
@@ -142,16 +142,16 @@ class ChainsTab(_ChoosingTab[tuple[Part, str]]):
         return {(one.part, term.name): term for one in self.model.fit.parts for term in one.terms}
 
 
-class ReplicationTab(Tab[Model]):
+class PredictiveCheckTab(Tab[FittedModel]):
     def __init__(self) -> None:
         super().__init__()
-        self.verdict, self.plot = Banner(), ReplicationPanel()
+        self.verdict, self.plot = Banner(), PredictiveCheckPanel()
         layout = QVBoxLayout(self)
         layout.addWidget(self.verdict)
         layout.addWidget(self.plot, 1)
 
-    def display(self, shown: Model) -> None:
-        misfit = shown.replication.caution()
-        said = f"{shown.replication.verdict()} {misfit}".strip()
+    def display(self, shown: FittedModel) -> None:
+        misfit = shown.predictive_check.caution()
+        said = f"{shown.predictive_check.verdict()} {misfit}".strip()
         self.verdict.announce(said, Tint.CAUTION if misfit else Tint.GOOD)
-        self.plot.plot(shown.replication)
+        self.plot.plot(shown.predictive_check)

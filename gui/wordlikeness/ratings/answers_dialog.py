@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from core.ratings.roles import Roles
+from core.ratings.data.roles import Roles
 from gui.widgets.controls import button, row
 from gui.widgets.text import Text
 

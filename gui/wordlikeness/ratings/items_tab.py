@@ -5,12 +5,13 @@ from functools import partial
 from PySide6.QtCore import QStringListModel, Qt
 from PySide6.QtWidgets import QComboBox, QCompleter
 
-from core.phonology.forms import written
+from core.phonology.segments.forms import written
 from core.project.matching import UNMATCHED
 from core.project.ratings_actions import with_items_as_stimuli
-from core.project.state import Step
-from core.ratings.accounts import kind_at, levels_of
-from core.ratings.screening import Ledger, Screening, TrialKind
+from core.project.steps import Step
+from core.ratings.data.descriptives import kind_at, levels_of
+from core.ratings.data.fates import RowFates, TrialKind
+from core.ratings.data.screening import Screening
 from core.wording import counted, rounded
 from gui.fonts import ipa_font
 from gui.session import Session
@@ -52,10 +53,10 @@ class ItemsTab(ScreenedTab):
         self.body.addWidget(self.grid, 1)
         self.body.addWidget(row("Treat the selected items as", self.kind, None, self._match))
 
-    def fill(self, screening: Screening, ledger: Ledger) -> None:
+    def fill(self, screening: Screening, row_fates: RowFates) -> None:
         matching, stimuli = self.study.matching, self.session.project.stimuli
         assert self.study.labels is not None
-        items = levels_of(self.study.labels, screening, ledger)
+        items = levels_of(self.study.labels, screening, row_fates)
         places = [matching.places[code] if matching else UNMATCHED for code in items.codes]
         kinds = [kind_at(screening, at) for at in items.first_row]
         lacks = [p == UNMATCHED and k is TrialKind.TEST for p, k in zip(places, kinds, strict=True)]
@@ -66,7 +67,7 @@ class ItemsTab(ScreenedTab):
 
         def cell(place: int, column: int) -> str:
             at = order[place]
-            form = stimuli.survey.items[places[at]].form if places[at] != UNMATCHED else None
+            form = stimuli.scored_list.items[places[at]].form if places[at] != UNMATCHED else None
             return (
                 items.labels[at],
                 written(form) if form else "not matched" * (lacks[at] and matching is not None),
@@ -82,7 +83,7 @@ class ItemsTab(ScreenedTab):
         said = [matching.summary()] if matching and matching.routes else []
         if self._unmatched:
             said.append(f"No stimulus, and so no scores, for {counted(sum(lacks), 'test item')}.")
-        if self._unmatched and stimuli.rows and (unread := len(stimuli.survey.problems)):
+        if self._unmatched and stimuli.rows and (unread := len(stimuli.scored_list.problems)):
             said.append(
                 f"On the Stimuli page, {counted(unread, 'row')} cannot be read with the lexicon "
                 f"“{stimuli.lexicon.name}”. Correct them there, or choose another lexicon."

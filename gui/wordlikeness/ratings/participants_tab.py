@@ -1,11 +1,13 @@
 """The ratings' distribution, overall and by participant, with each participant's figures."""
 
+import math
 from functools import partial
 
 from PySide6.QtWidgets import QHBoxLayout
 
-from core.ratings.accounts import answer_counts, levels_of
-from core.ratings.screening import Ledger, Screening
+from core.ratings.data.descriptives import answer_counts, levels_of
+from core.ratings.data.fates import RowFates
+from core.ratings.data.screening import Screening
 from core.wording import rounded
 from gui.plots.answers import Answers, AnswersPanel
 from gui.session import Session
@@ -37,8 +39,8 @@ class ParticipantsTab(ScreenedTab):
         exclude = button("Exclude selected participants", partial(self._exclude, True))
         self.body.addWidget(row(exclude, button("Restore", partial(self._exclude, False)), None))
 
-    def fill(self, screening: Screening, ledger: Ledger) -> None:
-        people = levels_of(screening.participant, screening, ledger)
+    def fill(self, screening: Screening, row_fates: RowFates) -> None:
+        people = levels_of(screening.participant, screening, row_fates)
         self._labels = people.labels
         codes = [self.study.participant_key[label] for label in people.labels]
 
@@ -49,7 +51,7 @@ class ParticipantsTab(ScreenedTab):
                 f"{people.kept[at]:,} of {people.rows[at]:,}",
                 rounded(people.mean[at]),
                 *(
-                    f"{p[code]:.0f}%".replace("nan%", "")
+                    "" if math.isnan(p[code]) else f"{p[code]:.0f}%"
                     for p in (screening.commonest_share, screening.failed_catches)
                 ),
                 rounded(people.median_ms[at]),

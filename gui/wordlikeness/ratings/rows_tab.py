@@ -14,9 +14,9 @@ from PySide6.QtWidgets import (
 
 from core.arrays import Indices
 from core.project.study import Study
-from core.ratings.accounts import account
-from core.ratings.scale import labels_in
-from core.ratings.screening import Ledger
+from core.ratings.data.descriptives import rows_by_fate
+from core.ratings.data.fates import Fate, RowFates
+from core.ratings.data.scale import labels_in
 from core.tables.numbers import typed_number
 from core.wording import counted
 from gui.session import Session
@@ -37,11 +37,12 @@ class RowsTab(Tab[Study]):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._fate = session, ""
+        self._session = session
+        self._fate: Fate | None = None
         self.roles = {r: Choice[str | None](partial(self._set, r)) for r in _NEEDED | _OPTIONAL}
         self.ends = {end: QLineEdit() for end in ("low", "high")}
         self.account, self.preview = QPlainTextEdit(readOnly=True, tabChangesFocus=True), Grid()
-        self.fate = Choice[str](self._filter)
+        self.fate = Choice[Fate | None](self._filter)
         self._buttons = [
             button("Exclude selected trials", partial(self._exclude, True)),
             button("Restore", partial(self._exclude, False)),
@@ -87,32 +88,36 @@ class RowsTab(Tab[Study]):
         self._fields.setRowVisible(self._scale, not roles.answers)
         self._order.say(" < ".join(roles.answers))
         self._ordering.setVisible(bool(self._labels or roles.answers))
-        ledger = shown.ledger if isinstance(shown.ledger, Ledger) else None
-        lines = [f"{count:,}: {fate}" for fate, count in account(responses, ledger)]
+        row_fates = shown.row_fates if isinstance(shown.row_fates, RowFates) else None
+        lines = [f"{count:,}: {fate}" for fate, count in rows_by_fate(responses, row_fates)]
+        for one in responses.dropped:
+            where = f" (first: {one.first})" if one.first else ""
+            lines.append(f"{one.count:,}: {one.reason}{where}")
         total = f"Of {counted(responses.rows_read, 'row')} in the files"
         self.account.setPlainText("\n\n".join(["\n".join([total, *lines]), *responses.notes]))
-        reasons = ledger.reasons if ledger else ()
-        self._fate = self._fate if self._fate in reasons else ""
-        self.fate.offer({"": "all rows"} | {reason: reason for reason in reasons}, self._fate)
-        for one in self._buttons:
-            one.setEnabled(ledger is not None)
+        fates = row_fates.fates if row_fates else ()
+        if self._fate not in fates:
+            self._fate = None
+        self.fate.offer(dict([(None, "all rows"), *((f, f.text()) for f in fates)]), self._fate)
+        for one_button in self._buttons:
+            one_button.setEnabled(row_fates is not None)
         self._rows = rows = np.arange(len(table))
-        if ledger and self._fate:
-            self._rows = rows = rows[ledger.fates == reasons.index(self._fate)]
+        if row_fates and self._fate:
+            self._rows = rows = rows[row_fates.codes == fates.index(self._fate)]
         first = (roles.participant, roles.item, roles.rating)
         columns = sorted(table.columns, key=lambda c: first.index(c.name) if c.name in first else 3)
 
         def cell(at: int, column: int) -> str:
             if column:
                 return columns[column - 1].text(rows[at])
-            return reasons[ledger.fates[rows[at]]] if ledger else ""
+            return fates[row_fates.codes[rows[at]]].text() if row_fates else ""
 
         header = ["Fate", *(column.name for column in columns)]
         self.preview.show_cells(
             header, len(rows), cell, lambda at: str(table.row_numbers[rows[at]])
         )
 
-    def _filter(self, fate: str) -> None:
+    def _filter(self, fate: Fate | None) -> None:
         self._fate = fate
         self.display(self._study)
 

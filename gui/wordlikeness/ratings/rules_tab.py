@@ -5,8 +5,9 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QGridLayout, QLabel
 
-from core.ratings.accounts import reach
-from core.ratings.screening import Ledger, Rule, Screening, TrialKind, kind_of, limit_of
+from core.ratings.data.descriptives import reach
+from core.ratings.data.fates import RowFates, Rule, TrialKind
+from core.ratings.data.screening import Screening, kind_of, limit_of
 from gui.session import Session
 from gui.widgets.controls import Choice, row
 from gui.widgets.grid import Grid
@@ -24,7 +25,7 @@ _WHOLE = {Rule.HASTY, Rule.TOO_FAST, Rule.FEW_RATINGS}
 class RulesTab(ScreenedTab):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.boxes = {rule: QCheckBox(rule.value[0].split("{}")[0].capitalize()) for rule in Rule}
+        self.boxes = {rule: QCheckBox(rule.before_limit.capitalize()) for rule in Rule}
         self.limits = {
             rule: QDoubleSpinBox(decimals=int(rule not in _WHOLE), minimum=-1e6, maximum=1e6)
             for rule in Rule
@@ -42,7 +43,7 @@ class RulesTab(ScreenedTab):
             self.limits[rule].setAccessibleName(rule.wording("a limit"))
             self.boxes[rule].toggled.connect(self._set_rules)
             self.limits[rule].valueChanged.connect(partial(self._set_limit, rule))
-            unit = QLabel(rule.value[0].split("{}")[1])
+            unit = QLabel(rule.after_limit)
             for column, widget in enumerate(
                 (self.boxes[rule], self.limits[rule], unit, self._reach[rule])
             ):
@@ -55,7 +56,7 @@ class RulesTab(ScreenedTab):
         self.body.addWidget(self.labels, 1)
         self.body.addWidget(row("Treat the selected labels as", self.kind, None))
 
-    def fill(self, screening: Screening, ledger: Ledger) -> None:
+    def fill(self, screening: Screening, row_fates: RowFates) -> None:
         roles, exclusions = self.study.ratings.roles, self.study.ratings.exclusions
         for rule, box in self.boxes.items():
             is_on, is_possible = rule in dict(exclusions.rules), rule in screening.hits

@@ -4,7 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedLayout, QVBoxLayout, QWidget
 
 from core.project.study import Study
-from core.ratings.screening import Ledger, Screening
+from core.ratings.data.fates import RowFates
+from core.ratings.data.screening import Screening
 from gui.session import Session
 from gui.widgets.tabs import Tab
 from gui.widgets.text import Text
@@ -27,10 +28,12 @@ class ScreenedTab(Tab[Study]):
         self.study, screening = shown, shown.screening
         self._stack.setCurrentIndex(isinstance(screening, Screening))
         if isinstance(screening, Screening):
-            ledger = shown.ledger if isinstance(shown.ledger, Ledger) else screening.ledger
-            self.fill(screening, ledger)
+            row_fates = (
+                shown.row_fates if isinstance(shown.row_fates, RowFates) else screening.row_fates
+            )
+            self.fill(screening, row_fates)
 
-    def fill(self, screening: Screening, ledger: Ledger) -> None:
+    def fill(self, screening: Screening, row_fates: RowFates) -> None:
         raise NotImplementedError
 
     def exclude(self, **changes: object) -> None:

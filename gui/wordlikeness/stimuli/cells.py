@@ -5,10 +5,10 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
 
-from core.phonology.appraisal import Item
-from core.phonology.findings import remark
-from core.phonology.listing import Column, Kind, columns_of
-from core.phonology.stimuli import Row, Stimuli
+from core.phonology.stimuli.editor_table import ColumnKind, EditorColumn, columns_of
+from core.phonology.stimuli.score_cache import Item
+from core.phonology.stimuli.stimulus_list import Stimuli, StimulusRow
+from core.phonology.stimuli.summaries import remark
 from core.tables.output import Cell
 from core.wording import quoted, rounded
 
@@ -21,7 +21,7 @@ class Cells(QAbstractTableModel):
     def __init__(self) -> None:
         super().__init__()
         self.stimuli = Stimuli()
-        self.columns: list[Column] = []
+        self.columns: list[EditorColumn] = []
         self.places: Sequence[int] = [0]
         """For each row on screen, its place in the list."""
         self._draft: tuple[int, str] | None = None
@@ -50,7 +50,7 @@ class Cells(QAbstractTableModel):
         """Show a row as it would be with the transcription that is being typed."""
         self._draft = draft
 
-    def row(self, row: int) -> Row:
+    def row(self, row: int) -> StimulusRow:
         rows, place = self.stimuli.rows, self.places[row]
         cells = rows[place] if place < len(rows) else self.stimuli.blank
         return (
@@ -58,18 +58,18 @@ class Cells(QAbstractTableModel):
         )
 
     def item(self, row: int) -> Item:
-        return self.stimuli.appraiser.item(self.row(row)[0])
+        return self.stimuli.score_cache.item(self.row(row)[0])
 
     def is_duplicate(self, row: int) -> bool:
-        survey, item, place = self.stimuli.survey, self.item(row), self.places[row]
-        if item.form is None or not survey.is_done:
+        scored_list, item, place = self.stimuli.scored_list, self.item(row), self.places[row]
+        if item.form is None or not scored_list.is_done:
             return False
-        return survey.copies[item] > (survey.items[place : place + 1] == [item])
+        return scored_list.copies[item] > (scored_list.items[place : place + 1] == [item])
 
     def suggestion(self, row: int) -> str | None:
         item, stimuli = self.item(row), self.stimuli
         if item.problem and item not in self._suggestions:
-            suggest = stimuli.appraiser.notations.suggestion
+            suggest = stimuli.score_cache.notations.suggestion
             self._suggestions[item] = suggest(self.row(row)[0], item.problem, stimuli.notation)
         return self._suggestions.get(item)
 
@@ -80,7 +80,7 @@ class Cells(QAbstractTableModel):
         )
 
     def cell(self, row: int, column: int) -> Cell:
-        if self.columns[column].kind is Kind.STATUS:
+        if self.columns[column].kind is ColumnKind.STATUS:
             return remark(self.item(row), self.is_duplicate(row))
         return self.columns[column].cell(self.row(row), self.item(row))
 
@@ -102,7 +102,9 @@ class Cells(QAbstractTableModel):
         )
 
     def data(self, index: Any, role: int = _ROLE.DisplayRole) -> str | None:
-        is_tip = role == _ROLE.ToolTipRole and self.columns[index.column()].kind is Kind.STATUS
+        is_tip = (
+            role == _ROLE.ToolTipRole and self.columns[index.column()].kind is ColumnKind.STATUS
+        )
         if is_tip or role in (_ROLE.DisplayRole, _ROLE.EditRole):
             return self.text(index.row(), index.column())
         return None
@@ -114,8 +116,8 @@ class Cells(QAbstractTableModel):
             place = self.places[section]
             return str(place + 1) if place < len(self.stimuli.rows) else "+"
         column = self.columns[section]
-        if role == _ROLE.TextAlignmentRole and column.kind is Kind.SCORE:
+        if role == _ROLE.TextAlignmentRole and column.kind is ColumnKind.SCORE:
             return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
         if role == _ROLE.ToolTipRole:
-            return f"{column.meaning}. Click to sort.".removeprefix(". ")
+            return f"{column.meaning}. Click to sort." if column.meaning else "Click to sort."
         return column.title if role == _ROLE.DisplayRole else None

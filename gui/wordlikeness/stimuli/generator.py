@@ -16,10 +16,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from core.phonology.forms import EMPTY, SLOTS
-from core.phonology.lexicon import SyllableLexicon
-from core.phonology.nonwords import MOST_NONWORDS, Nonwords, left_out
-from core.predictors import PREDICTORS, title
+from core.phonology.lexicons.lexicon import SyllableLexicon
+from core.phonology.segments.forms import EMPTY, SLOTS
+from core.phonology.stimuli.nonwords import MOST_NONWORDS, Nonwords, left_out
+from core.predictor_names import PREDICTORS, title
 from core.project.state import Project
 from core.project.stimulus_actions import generate_nonwords, with_nonwords
 from gui.fonts import ipa_font
@@ -80,9 +80,9 @@ class Generator(QWidget):
             column.addWidget(self.balanced[slot])
             column.addWidget(self.sounds[slot])
             slots.addLayout(column)
-        self._brief = QWidget()
-        self._brief.setFixedWidth(28 * self.fontMetrics().height())
-        left = QVBoxLayout(self._brief)
+        self._specification = QWidget()
+        self._specification.setFixedWidth(28 * self.fontMetrics().height())
+        left = QVBoxLayout(self._specification)
         left.setContentsMargins(0, 0, 8, 0)
         left.addLayout(form)
         left.addLayout(slots, 1)
@@ -91,14 +91,14 @@ class Generator(QWidget):
         right.addWidget(self.achieved)
         right.addWidget(self.plot, 1)
         layout = QHBoxLayout(self)
-        layout.addWidget(self._brief)
+        layout.addWidget(self._specification)
         layout.addLayout(right, 1)
 
     def display(self, project: Project) -> None:
-        brief, result = project.brief, project.nonwords
-        lexicon = project.stimuli.appraiser.scorer.lexicon
+        specification, result = project.specification, project.nonwords
+        lexicon = project.stimuli.score_cache.scorer.lexicon
         nonwords = result.value if result and result.revision == project.nonword_revision else None
-        for widget in (self._brief, self.generate):
+        for widget in (self._specification, self.generate):
             widget.setEnabled(isinstance(lexicon, SyllableLexicon))
         self.add.setEnabled(nonwords is not None)
         if nonwords is not self._shown:
@@ -110,19 +110,19 @@ class Generator(QWidget):
         hint = "Real syllables, and items that are in the list already, are left out."
         self.achieved.say("\n".join(nonwords.achieved()) if nonwords else hint)
         with QSignalBlocker(self.size_box):
-            self.size_box.setValue(brief.size)
-        self.seed.show_seed(brief.seed)
-        self.spread.offer(dict([*_LABELS.items(), (None, "nothing")]), brief.spread)
+            self.size_box.setValue(specification.size)
+        self.seed.show_seed(specification.seed)
+        self.spread.offer(dict([*_LABELS.items(), (None, "nothing")]), specification.spread)
         self.probability.offer(
-            {n: t for n, t in _LABELS.items() if n[:2] == "lp"}, brief.probability
+            {n: t for n, t in _LABELS.items() if n[:2] == "lp"}, specification.probability
         )
-        self.densities.offer(_DENSITIES, brief.densities)
+        self.densities.offer(_DENSITIES, specification.densities)
         for name, box in self.options.items():
             with QSignalBlocker(box):
-                box.setChecked(getattr(brief, name))
-        unused = left_out(brief, lexicon)
+                box.setChecked(getattr(specification, name))
+        unused = left_out(specification, lexicon)
         for slot, values in zip(SLOTS, lexicon.inventory, strict=True):
-            self.balanced[slot].setChecked(slot in brief.balanced)
+            self.balanced[slot].setChecked(slot in specification.balanced)
             counts = nonwords.counts[slot] if nonwords else {}
             self._list(self.sounds[slot], {v: (slot, v) not in unused for v in values}, counts)
 
@@ -137,7 +137,9 @@ class Generator(QWidget):
                 item.setCheckState(Qt.CheckState.Checked if is_used else Qt.CheckState.Unchecked)
 
     def _set(self, name: str, value: Any) -> None:
-        self._session.edit(brief=replace(self._session.project.brief, **{name: value}))
+        self._session.edit(
+            specification=replace(self._session.project.specification, **{name: value})
+        )
 
     def _rebalance(self) -> None:
         self._set("balanced", frozenset(slot for slot in SLOTS if self.balanced[slot].isChecked()))

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
-from core.phonology.stimulus_files import transcription_choices
+from core.phonology.stimuli.stimulus_files import transcription_choices
 from core.project.state import Imported
 from core.project.stimulus_actions import open_lexicon, open_stimuli, with_import
 from gui.session import Session

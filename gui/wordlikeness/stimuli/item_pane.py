@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from core.phonology import findings
-from core.predictors import PREDICTORS
+from core.phonology.stimuli import summaries
+from core.predictor_names import PREDICTORS
 from core.wording import counted
 from gui.fonts import ipa_font
 from gui.widgets.controls import Choice, button, row
@@ -55,14 +55,14 @@ class ItemPane(QWidget):
         if item.form is None:
             self.heading.say(item.problem.cause if item.problem else "Select an item in the list.")
             return
-        scorer = stimuli.appraiser.scorer
+        scorer = stimuli.score_cache.scorer
         models = {n: PREDICTORS[n].label for n in scorer.predictors if n.startswith("lp_")}
         model = self._model if self._model in models else next(iter(models))
         self.model.offer(models, model)
         self.model.setToolTip(PREDICTORS[model].meaning)
-        self.heading.say(findings.portrait(stimuli, item))
-        self.terms.show_rows(*findings.working(stimuli, item.form, model))
-        near = findings.neighbours_sheet(stimuli, [item.form])
+        self.heading.say(summaries.portrait(stimuli, item))
+        self.terms.show_rows(*summaries.working(stimuli, item.form, model))
+        near = summaries.neighbours_sheet(stimuli, [item.form])
         shown = [
             [f"{c:,.10g}" if isinstance(c, float) else str(c) for c in r[1:]] for r in near.rows
         ]
@@ -77,4 +77,4 @@ class ItemPane(QWidget):
         cells = self._sheet.cells
         items = dict.fromkeys(cells.item(at) for at in self._sheet.selected_rows())
         forms = [item.form for item in items if item.form]
-        save_sheet(self, findings.neighbours_sheet(cells.stimuli, forms), "neighbours.csv")
+        save_sheet(self, summaries.neighbours_sheet(cells.stimuli, forms), "neighbours.csv")

@@ -14,20 +14,20 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from core.phonology.keyboard import Keyboard
-from core.phonology.listing import Kind
+from core.phonology.stimuli.editor_table import ColumnKind
+from core.phonology.transcription.keyboard import Keyboard
 from gui.fonts import ipa_font
-from gui.plots.panel import faded
+from gui.plots.colours import faded
 from gui.widgets.text import Tint
 from gui.wordlikeness.stimuli.cells import Cells
 
 _MARGIN = 5
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-_READ = (Kind.READING, Kind.CONTOUR, Kind.STATUS)
+_READ = (ColumnKind.READING, ColumnKind.CONTOUR, ColumnKind.STATUS)
 
 
-class Entry(QLineEdit):
+class CellEditor(QLineEdit):
     """With a `keyboard`, turns ordinary keys into IPA as they are pressed."""
 
     block_pasted = Signal()
@@ -56,7 +56,7 @@ class Entry(QLineEdit):
 
 class CellPainter(QStyledItemDelegate):
     def __init__(
-        self, view: QTableView, cells: Cells, make_entry: Callable[[QWidget, int, int], Entry]
+        self, view: QTableView, cells: Cells, make_entry: Callable[[QWidget, int, int], CellEditor]
     ) -> None:
         super().__init__(view)
         self._view, self._cells, self._make_entry = view, cells, make_entry
@@ -81,7 +81,9 @@ class CellPainter(QStyledItemDelegate):
         if option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(box, option.palette.base())
             painter.fillRect(box, faded(option.palette.highlight().color(), 0.25))
-        painter.setFont(self._ipa if kind in (Kind.TRANSCRIPTION, Kind.READING) else option.font)
+        painter.setFont(
+            self._ipa if kind in (ColumnKind.TRANSCRIPTION, ColumnKind.READING) else option.font
+        )
         painter.setPen(ink)
         if item.problem and kind in _READ:
             # One sentence runs across the columns that a reading would have filled.
@@ -89,22 +91,22 @@ class CellPainter(QStyledItemDelegate):
             painter.fillRect(box, faded(Tint.BAD.value, 0.13))
             inner.setLeft(self._view.columnViewportPosition(1) + _MARGIN)
             painter.drawText(inner.adjusted(0, 0, 5000, 0), _LEFT, cells.complaint(row))
-        elif kind is Kind.CONTOUR:
+        elif kind is ColumnKind.CONTOUR:
             draw_contour(painter, QRectF(inner).adjusted(4, 4, -4, -4), text, ink)
-        elif kind is Kind.TRANSCRIPTION and cells.places[row] == len(cells.stimuli.rows):
+        elif kind is ColumnKind.TRANSCRIPTION and cells.places[row] == len(cells.stimuli.rows):
             painter.setFont(option.font)
             painter.setPen(option.palette.placeholderText().color())
             painter.drawText(inner, _LEFT, "Type or paste here")
         else:
-            if kind is Kind.STATUS and (item.cautions or cells.is_duplicate(row)):
+            if kind is ColumnKind.STATUS and (item.cautions or cells.is_duplicate(row)):
                 painter.fillRect(box, faded(Tint.CAUTION.value, 0.3))
                 painter.setFont(self._prose if item.cautions else option.font)
-            if kind is Kind.TRANSCRIPTION and item.problem:
+            if kind is ColumnKind.TRANSCRIPTION and item.problem:
                 self._mark(painter, inner, text[: item.problem.start], text[: item.problem.end])
             text = painter.fontMetrics().elidedText(
                 text, Qt.TextElideMode.ElideRight, inner.width()
             )
-            painter.drawText(inner, _RIGHT if kind is Kind.SCORE else _LEFT, text)
+            painter.drawText(inner, _RIGHT if kind is ColumnKind.SCORE else _LEFT, text)
         if option.state & QStyle.StateFlag.State_HasFocus:
             painter.setPen(QPen(option.palette.highlight().color(), 2))
             painter.drawRect(box.adjusted(1, 1, -1, -1))

@@ -17,9 +17,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from core.phonology.lexicon import SyllableLexicon
-from core.phonology.stimuli import Stimuli
-from core.phonology.tones import TONE
+from core.phonology.lexicons.lexicon import SyllableLexicon
+from core.phonology.segments.tones import TONE
+from core.phonology.stimuli.stimulus_list import Stimuli
 from gui.fonts import ipa_font
 from gui.wordlikeness.stimuli.sheet import keyboard_for
 from gui.wordlikeness.stimuli.tone_pad import TonePad
@@ -99,7 +99,7 @@ class Palette(QScrollArea):
             stripe.lower()
 
     def show_symbols(self, stimuli: Stimuli) -> None:
-        groups = stimuli.appraiser.notations.symbols
+        groups = stimuli.score_cache.notations.symbols
         if groups == self._own:
             return
         self._own, old, self._own_keys = groups, self._own_keys, QWidget()

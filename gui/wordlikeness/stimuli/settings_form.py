@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QGridLayout, QWidget
 
-from core.phonology.settings import Counts, Settings
+from core.phonology.settings import Counts, ScoringSettings
 from gui.widgets.controls import Choice, row
 
 _ACROSS = 4
@@ -21,7 +21,7 @@ class SettingsForm(QWidget):
         layout = QGridLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setHorizontalSpacing(24)
-        for place, setting in enumerate(fields(Settings)):
+        for place, setting in enumerate(fields(ScoringSettings)):
             label, report = setting.metadata["label"], partial(changed, setting.name)
             control: QCheckBox | QDoubleSpinBox | Choice[Counts]
             if isinstance(setting.default, bool):
@@ -42,7 +42,7 @@ class SettingsForm(QWidget):
             shown = control if isinstance(control, QCheckBox) else row(label, control)
             layout.addWidget(shown, *divmod(place, _ACROSS))
 
-    def show_settings(self, settings: Settings, of_syllables: bool) -> None:
+    def show_settings(self, settings: ScoringSettings, of_syllables: bool) -> None:
         for name, control in self.controls.items():
             control.setEnabled(of_syllables or name in _FOR_WORDS)
             with QSignalBlocker(control):

@@ -17,25 +17,25 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from core.phonology.keyboard import Keyboard, with_tone
-from core.phonology.listing import Kind, Shown, matching, pasted, sorted_by
-from core.phonology.notation import PRAAT
-from core.phonology.scoring import Status
-from core.phonology.stimuli import Stimuli
+from core.phonology.predictors.scoring import LexicalStatus
+from core.phonology.stimuli.editor_table import ColumnKind, EditorCells, matching, pasted, sorted_by
+from core.phonology.stimuli.stimulus_list import Stimuli
+from core.phonology.transcription.keyboard import Keyboard, with_tone
+from core.phonology.transcription.notation import PRAAT
 from core.tables.output import delimited
 from gui.fonts import ipa_font
 from gui.widgets.grid import selected
 from gui.wordlikeness.stimuli.cells import Cells
-from gui.wordlikeness.stimuli.painting import CellPainter, Entry
+from gui.wordlikeness.stimuli.painting import CellEditor, CellPainter
 
-type Edit = Callable[[Stimuli], Stimuli]
+type ListEdit = Callable[[Stimuli], Stimuli]
 
 _HINT = QAbstractItemDelegate.EndEditHint
 _SAMPLES = {
-    Kind.TRANSCRIPTION: "Type or paste here ",
-    Kind.STATUS: "real syllable; duplicate",
-    Kind.OWN: "condition",
-    Kind.SCORE: "−00.00",
+    ColumnKind.TRANSCRIPTION: "Type or paste here ",
+    ColumnKind.STATUS: "real syllable; duplicate",
+    ColumnKind.OWN: "condition",
+    ColumnKind.SCORE: "−00.00",
 }
 
 
@@ -43,12 +43,12 @@ class StimulusSheet(QTableView):
     looked_at = Signal()
     """The current row, or what is being typed in it, has changed."""
 
-    def __init__(self, edit: Callable[[Edit], object]) -> None:
+    def __init__(self, edit: Callable[[ListEdit], object]) -> None:
         super().__init__()
         self._edit, self.cells = edit, Cells()
-        self.entry: Entry | None = None
+        self.entry: CellEditor | None = None
         self._entry_cell = 0, 0
-        self._filter: tuple[Shown | Status, str] = Shown.ALL, ""
+        self._filter: tuple[EditorCells | LexicalStatus, str] = EditorCells.ALL, ""
         self._is_retyping = False
         self._sorted_by: int | None = None
         self.setModel(self.cells)
@@ -107,7 +107,7 @@ class StimulusSheet(QTableView):
         self.viewport().update()
         self.looked_at.emit()
 
-    def set_filter(self, shown: Shown | Status, text: str) -> None:
+    def set_filter(self, shown: EditorCells | LexicalStatus, text: str) -> None:
         self.finish_typing()
         self._filter = shown, text
         self.selectionModel().clear()
@@ -175,11 +175,11 @@ class StimulusSheet(QTableView):
     def go_to_end(self) -> None:
         self._go_to(self.cells.rowCount(), 0)
 
-    def _make_entry(self, parent: QWidget, row: int, column: int) -> Entry:
+    def _make_entry(self, parent: QWidget, row: int, column: int) -> CellEditor:
         stimuli = self.cells.stimuli
-        notations = stimuli.appraiser.notations
+        notations = stimuli.score_cache.notations
         is_ipa = not column and stimuli.notation not in (*notations.romanisations, PRAAT)
-        entry = Entry(parent, keyboard_for(stimuli) if is_ipa else None)
+        entry = CellEditor(parent, keyboard_for(stimuli) if is_ipa else None)
         entry.setText(self.cells.text(row, column))
         entry.block_pasted.connect(self._paste, Qt.ConnectionType.QueuedConnection)
         self.entry, self._entry_cell = entry, (row, column)
@@ -188,7 +188,7 @@ class StimulusSheet(QTableView):
         self.looked_at.emit()
         return entry
 
-    def _open_entry(self) -> Entry:
+    def _open_entry(self) -> CellEditor:
         if self.entry is None or self._entry_cell[1]:
             self.finish_typing()
             self.setFocus()
@@ -233,7 +233,7 @@ class StimulusSheet(QTableView):
         cells, stimuli = self.cells, self.cells.stimuli
         columns = [cells.columns[at].cell for at in self._selected_columns()]
         places = [cells.places[row] for row in self._filled_rows()]
-        pairs = ((stimuli.rows[place], stimuli.survey.items[place]) for place in places)
+        pairs = ((stimuli.rows[place], stimuli.scored_list.items[place]) for place in places)
         rows = ([cell(row, item) for cell in columns] for row, item in pairs)
         QApplication.clipboard().setText(delimited(rows, "\t"))
 
@@ -286,7 +286,7 @@ class StimulusSheet(QTableView):
         )
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.addAction("Add a column…", self.add_column)
-        if column.kind is Kind.OWN:
+        if column.kind is ColumnKind.OWN:
             menu.addAction("Rename…", partial(self._rename_column, column.title))
             menu.addAction("Delete", lambda: self._edit(lambda s: s.without_column(column.title)))
         menu.popup(self.horizontalHeader().mapToGlobal(point))
@@ -298,15 +298,15 @@ class StimulusSheet(QTableView):
 
     def _fit_columns(self) -> None:
         width = self.fontMetrics().horizontalAdvance
-        has_slots = any(column.kind is Kind.CONTOUR for column in self.cells.columns)
+        has_slots = any(column.kind is ColumnKind.CONTOUR for column in self.cells.columns)
         for at, column in enumerate(self.cells.columns):
             sample = _SAMPLES.get(column.kind, "")
-            if column.kind is Kind.READING and at < 3:
+            if column.kind is ColumnKind.READING and at < 3:
                 sample = "m" * (6 if has_slots else 20)
-            elif not has_slots and column.kind in (Kind.TRANSCRIPTION, Kind.STATUS):
+            elif not has_slots and column.kind in (ColumnKind.TRANSCRIPTION, ColumnKind.STATUS):
                 sample = "m" * 20
             self.setColumnWidth(at, min(max(width(column.title), width(sample)) + 14, 400))
 
 
 def keyboard_for(stimuli: Stimuli) -> Keyboard:
-    return Keyboard(symbol for group in stimuli.appraiser.notations.symbols for symbol in group)
+    return Keyboard(symbol for group in stimuli.score_cache.notations.symbols for symbol in group)

@@ -4,8 +4,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from core.phonology.tones import as_letters, levels
-from gui.plots.panel import BLUE, faded
+from core.phonology.segments.tones import as_letters, levels
+from gui.plots.colours import BLUE, faded
 
 _MOMENTS = 3
 

@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 from scipy.optimize import minimize
 from scipy.stats import multivariate_normal
 
-from core.contours.model.climbing import misfit
 from core.contours.model.constraints import predict
-from core.contours.result import SUPPLEMENT
+from core.contours.model.estimates import SUPPLEMENT
+from core.contours.model.levenberg_marquardt import misfit
 
 
 def log_uniform(low, high):

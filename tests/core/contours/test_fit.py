@@ -3,12 +3,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from core.contours import findings
-from core.contours.fit import fit_contours
+from core.contours.description.rises import rises_of_table
+from core.contours.model.estimates import SUPPLEMENT, ContourSettings
 from core.contours.model.estimation import estimate
+from core.contours.model.fitting import fit_contours
 from core.contours.model.simulation import simulate_rises
-from core.contours.result import SUPPLEMENT, Settings
-from core.contours.rises import rises_of_table
+from core.contours.results import summaries
 from core.pool import Pool
 from core.progress import unreported
 from core.tables.reader import read_table, tabulate
@@ -32,7 +32,9 @@ def scaling(factor):
 def test_twenty_seeds_reach_the_reference_optimum_whatever_the_pitch_range(reference, factor):
     rises = rises_of_table(read_table(reference / "contours" / "rises_720.csv"))
     for seed in range(20):
-        found = estimate(with_m_times(rises, factor), Settings(pooled=True, seed=seed), unreported)
+        found = estimate(
+            with_m_times(rises, factor), ContourSettings(pooled=True, seed=seed), unreported
+        )
         assert found.optimum.log_likelihood == pytest.approx(
             -8260.68 - 720 * np.log(factor), abs=0.005
         )
@@ -43,52 +45,54 @@ def test_twenty_seeds_reach_the_reference_optimum_whatever_the_pitch_range(refer
 
 def test_other_seeds_and_another_pitch_range_reach_the_same_optimum():
     rises = simulated([1.0], 100)
-    first = estimate(rises, Settings(), unreported).optimum
-    second = estimate(with_m_times(rises, 3), Settings(seed=2), unreported).optimum
+    first = estimate(rises, ContourSettings(), unreported).optimum
+    second = estimate(with_m_times(rises, 3), ContourSettings(seed=2), unreported).optimum
     np.testing.assert_allclose(second.parameters, first.parameters * scaling(3), rtol=1e-3)
 
 
 def test_an_estimate_beyond_the_first_range_is_reached():
     truth = np.array([0.9, 0.5, 90, 0.5, 30000, 0.02, 0.02])
-    found = estimate(simulated([1.0], 300, truth), Settings(), unreported)
+    found = estimate(simulated([1.0], 300, truth), ContourSettings(), unreported)
     np.testing.assert_allclose(found.optimum.parameters[:2], truth[:2], atol=0.1)
 
 
 def test_speakers_ranges_and_the_targets_are_recovered_within_their_intervals(pool):
     factors = np.array([0.625, 1.0, 1.6])
-    fit = fit_contours(simulated(factors, 80), Settings(resamples=200), pool, unreported)
+    fit = fit_contours(simulated(factors, 80), ContourSettings(resamples=200), pool, unreported)
     np.testing.assert_allclose([f.value for f in fit.factors], factors, rtol=0.02)
     for found, truth in zip(fit.estimates, SUPPLEMENT, strict=True):
         assert found.low < found.value < found.high
         assert abs(found.value - truth) < found.high - found.low
-    assert "describe these 3 speakers only" in findings.notes(fit)[-1]
-    assert findings.agreement(fit)[0][:2] == pytest.approx(np.sqrt([200, 150]), rel=0.1)
+    assert "describe these 3 speakers only" in summaries.notes(fit)[-1]
+    assert summaries.agreement(fit)[0][:2] == pytest.approx(np.sqrt([200, 150]), rel=0.1)
 
 
 def test_eight_speakers_are_resampled_as_speakers(pool):
     fit = fit_contours(
-        simulated(np.geomspace(0.6, 1.6, 8), 20), Settings(resamples=100), pool, unreported
+        simulated(np.geomspace(0.6, 1.6, 8), 20), ContourSettings(resamples=100), pool, unreported
     )
-    assert "of the speakers" in findings.notes(fit)[-1]
+    assert "of the speakers" in summaries.notes(fit)[-1]
     size = fit.estimates[2]
     assert size.high / size.low > 1.4, "the spread of voices must show in the size's interval"
 
 
 def test_a_parameter_that_the_data_do_not_pin_down_gets_no_value(pool):
     no_slope = [*SUPPLEMENT[:4], 1e-3, *SUPPLEMENT[5:]]
-    fit = fit_contours(simulated([1.0], 40, no_slope), Settings(resamples=0), pool, unreported)
-    rows = {row[0]: row for row in findings.estimates_sheet(fit).rows}
+    fit = fit_contours(
+        simulated([1.0], 40, no_slope), ContourSettings(resamples=0), pool, unreported
+    )
+    rows = {row[0]: row for row in summaries.estimates_sheet(fit).rows}
     assert np.isnan(rows["w_S"][1])
     assert rows["w_S"][-1].startswith("not pinned down")
-    assert "w_S" in findings.warnings(fit)[0]
+    assert "w_S" in summaries.warnings(fit)[0]
 
 
 def test_the_same_seed_gives_the_same_numbers_on_any_number_of_cores(pool):
     rises = simulated([1.0], 40)
 
     def table(on, seed):
-        fit = fit_contours(rises, Settings(resamples=30, seed=seed), on, unreported)
-        return findings.estimates_sheet(fit).as_text()
+        fit = fit_contours(rises, ContourSettings(resamples=30, seed=seed), on, unreported)
+        return summaries.estimates_sheet(fit).as_text()
 
     with Pool(1) as single:
         assert table(single, 4) == table(pool, 4) != table(pool, 5)

@@ -3,10 +3,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.contours.landmarks import Contour, Definition, Landmarks, Status, Window, find_landmarks
+from core.contours.measurement.landmarks import (
+    Contour,
+    Definition,
+    Landmarks,
+    SearchWindow,
+    TokenStatus,
+    find_landmarks,
+)
 
 TIME = np.arange(-100.0, 600, 5)
-WINDOW = Window(90, 300, 450, after_obstruent=False, before_pause=False)
+WINDOW = SearchWindow(90, 300, 450, after_obstruent=False, before_pause=False)
 RISE = [(0, 200), (150, 190), (330, 260), (600, 180)]
 
 
@@ -29,19 +36,19 @@ def test_the_corners_of_a_rise_or_a_fall_are_found(low, frames, size, lead, fall
 @pytest.mark.parametrize(
     ("f0", "reason"),
     [
-        (contour(RISE, (170, 200, np.nan)), Status.UNVOICED),
-        (contour(RISE, (300, 400, np.nan)), Status.HIDDEN_PEAK),
+        (contour(RISE, (170, 200, np.nan)), TokenStatus.UNVOICED),
+        (contour(RISE, (300, 400, np.nan)), TokenStatus.HIDDEN_PEAK),
         (
             contour([*RISE[:3], (350, 240), (400, 300), (600, 280)], (355, 400, np.nan)),
-            Status.HIDDEN_PEAK,
+            TokenStatus.HIDDEN_PEAK,
         ),
-        (contour(RISE, (-100, 600, np.nan)), Status.UNVOICED),
-        (contour(RISE, (130, 170, 0.5)), Status.OCTAVE_JUMP),
-        (contour(RISE, (250, 270, 2)), Status.OCTAVE_JUMP),
-        (contour(RISE, (130, 150, 0.8)), Status.CREAKY),
-        (contour([(0, 260), (600, 180)]), Status.ABSENT),
-        (contour([(0, 200), (150, 190), (600, 300)]), Status.NO_PEAK),
-        (contour([(0, 190), (330, 260), (600, 180)]), Status.NO_ELBOW),
+        (contour(RISE, (-100, 600, np.nan)), TokenStatus.UNVOICED),
+        (contour(RISE, (130, 170, 0.5)), TokenStatus.OCTAVE_JUMP),
+        (contour(RISE, (250, 270, 2)), TokenStatus.OCTAVE_JUMP),
+        (contour(RISE, (130, 150, 0.8)), TokenStatus.CREAKY),
+        (contour([(0, 260), (600, 180)]), TokenStatus.ABSENT),
+        (contour([(0, 200), (150, 190), (600, 300)]), TokenStatus.NO_PEAK),
+        (contour([(0, 190), (330, 260), (600, 180)]), TokenStatus.NO_ELBOW),
     ],
 )
 def test_a_doubtful_rise_gets_its_reason(f0, reason):
@@ -67,17 +74,17 @@ def test_a_small_rise_stays_in():
 
 
 def test_the_window_starts_15_ms_into_the_voicing_after_an_obstruent():
-    window = Window(90, 300, 450, after_obstruent=True, before_pause=False)
+    window = SearchWindow(90, 300, 450, after_obstruent=True, before_pause=False)
     assert find_landmarks(contour(RISE, (20, 95, np.nan)), window, falling=False).first_ms == 115
 
 
 @given(st.lists(st.floats(50, 600) | st.just(np.nan), max_size=12), st.booleans(), st.booleans())
 def test_any_track_gives_ordered_landmarks_or_a_reason(values, obstruent, pause):
     f0 = np.interp(TIME, np.linspace(-100, 600, len(values) + 1), [200, *values])
-    window = Window(90, 300, 450, obstruent, pause)
+    window = SearchWindow(90, 300, 450, obstruent, pause)
     found = find_landmarks(Contour(TIME, f0, np.ones(len(TIME))), window, falling=False)
     if isinstance(found, Landmarks):
         assert 0 <= found.first_ms < found.L_ms < found.H_ms <= 450
         assert found.L_hz < found.H_hz
     else:
-        assert found is not Status.OK
+        assert found is not TokenStatus.OK

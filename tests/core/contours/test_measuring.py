@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from core.contours.corpus import open_corpus
-from core.contours.landmarks import Status
-from core.contours.measuring import measure
-from core.contours.rises import rises_of_measurements, rises_of_table
-from core.contours.tokens import Direction, Selection
+from core.contours.corpus.opening import open_corpus
+from core.contours.description.rises import rises_of_measurements, rises_of_table
+from core.contours.measurement.landmarks import TokenStatus
+from core.contours.measurement.measuring import measure
+from core.contours.measurement.tokens import Direction, Selection
 from core.errors import InputError
 from core.progress import unreported
 from core.tables.reader import read_table
@@ -61,7 +61,7 @@ def test_a_falling_tone_is_measured_as_a_fall(pool, tmp_path):
 
 def test_a_token_before_a_pause_has_no_interval_unless_anchored_to_the_syllable(pool, tmp_path):
     write_utterance(tmp_path / "a")
-    assert measured(pool, tmp_path, "3").tokens[0].status is Status.BEFORE_PAUSE
+    assert measured(pool, tmp_path, "3").tokens[0].status is TokenStatus.BEFORE_PAUSE
     (token,) = measured(pool, tmp_path, "3", anchor_to_syllable=True).tokens
     assert (token.vowel_onset_ms, token.interval_ms) == (0, pytest.approx(300))
 
@@ -77,10 +77,10 @@ def test_bad_files_are_named_and_stop_nothing_else(pool, tmp_path):
     (tmp_path / "._good.wav").write_text("what macOS leaves on a USB stick")
     found = measured(pool, tmp_path)
     assert {token.file: token.status for token in found.tokens} == {
-        "cut.wav": Status.UNREADABLE,
-        "garbled.wav": Status.UNREADABLE,
-        "good.wav": Status.OK,
-        "short.wav": Status.UNREADABLE,
+        "cut.wav": TokenStatus.UNREADABLE,
+        "garbled.wav": TokenStatus.UNREADABLE,
+        "good.wav": TokenStatus.OK,
+        "short.wav": TokenStatus.UNREADABLE,
     }
     assert [problem.split(":")[0] for problem in found.problems] == [
         "cut.wav cannot be read as a sound",
@@ -111,5 +111,5 @@ def test_what_leaves_nothing_to_measure_is_refused(pool, tmp_path):
 def test_real_recordings_list_every_token(pool, reference, folder, listed, before_pause, least):
     statuses = [token.status for token in measured(pool, reference / "speech" / folder).tokens]
     assert len(statuses) == listed
-    assert statuses.count(Status.BEFORE_PAUSE) == before_pause
-    assert statuses.count(Status.OK) >= least
+    assert statuses.count(TokenStatus.BEFORE_PAUSE) == before_pause
+    assert statuses.count(TokenStatus.OK) >= least

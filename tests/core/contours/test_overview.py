@@ -1,6 +1,6 @@
 import numpy as np
 
-from core.contours.overview import Outline, median_of
+from core.contours.description.overview import Outline, median_of
 
 
 def test_the_median_of_rises_rises_however_they_start_and_end():

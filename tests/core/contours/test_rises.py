@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from core.contours.description.rises import rises_of_table
 from core.contours.model.simulation import simulate_rises
-from core.contours.rises import rises_of_table
 from core.errors import InputError
 from tests.making import frame_of, table_of
 
@@ -31,7 +31,7 @@ def test_only_rows_whose_status_is_ok_count(frame):
     frame.loc[:4, ["status", "L_ms"]] = "creaky", "?"
     rises = rises_of_table(table_of(frame))
     assert len(rises) == len(frame) - 5
-    assert "5 rows" in rises.notes[0]
+    assert "5 rows" in rises.notes[0].text()
 
 
 def test_the_speakers_are_found_under_a_longer_header_or_said_to_be_missing(frame):
@@ -39,7 +39,7 @@ def test_the_speakers_are_found_under_a_longer_header_or_said_to_be_missing(fram
         "S1",
         "S2",
     )
-    assert "one voice" in rises_of_table(table_of(frame.drop(columns="speaker"))).notes[0]
+    assert "one voice" in rises_of_table(table_of(frame.drop(columns="speaker"))).notes[0].text()
 
 
 def test_anchoring_to_the_syllable_needs_no_vowel_onsets(frame):

@@ -8,12 +8,13 @@ import pytest
 from parselmouth.praat import call
 
 from benchmarks.landmarks import VOICES, resynthesised, synthesised
-from core.contours import pitch
-from core.contours.corpus import open_corpus
-from core.contours.landmarks import Status
-from core.contours.naming import fields_of, propose_naming
-from core.contours.review import Review, reviewed
-from core.contours.textgrids import read_tiers, write_marked
+from core.contours.corpus.naming import fields_of, propose_naming
+from core.contours.corpus.opening import open_corpus
+from core.contours.corpus.textgrids import read_tiers, write_marked
+from core.contours.measurement import pitch
+from core.contours.measurement.landmarks import TokenStatus
+from core.contours.measurement.review import Review, reviewed
+from core.contours.measurement.tokens import ToneSource
 from core.progress import unreported
 from tests.core.contours.test_measuring import measured
 from tests.making import write_corpus, write_textgrid, write_utterance, write_voice
@@ -71,9 +72,9 @@ def test_sandhi_rises_join_on_request_and_contexts_filter(pool, tmp_path):
         ("1", "3", "sonorant or none", "lexical"),
         ("4", "3", "sonorant or none", "sandhi"),
     ]
-    for review in (Review(source="sandhi"), Review(not_after=frozenset("1"))):
+    for review in (Review(source=ToneSource.SANDHI), Review(not_after=frozenset("1"))):
         statuses = [token.status for token in reviewed(found, review).tokens]
-        assert statuses == [Status.OUT_OF_CONTEXT, Status.OK]
+        assert statuses == [TokenStatus.OUT_OF_CONTEXT, TokenStatus.OK]
 
 
 @pytest.mark.parametrize(
@@ -92,7 +93,7 @@ def test_speakers_and_conditions_are_proposed_from_folders_or_names(pattern, spe
         for n in "12"
     ]
     naming = propose_naming(fields_of(names))
-    assert (naming.speaker, naming.condition) == (speaker, condition)
+    assert (naming.speaker.text(), naming.condition.text()) == (speaker, condition)
     assert propose_naming(fields_of(["s1.wav", "s2.wav"])).speaker is None
 
 
@@ -116,7 +117,7 @@ def test_a_pitch_tier_stands_in_for_tracking(pool, tmp_path, command, step_s):
     if step_s:
         call(drawn, "Remove points between", 0.55, 0.61)
         call(drawn, command, str(tmp_path / "a.PitchTier"))
-        assert measured(pool, tmp_path).tokens[0].status is Status.UNVOICED
+        assert measured(pool, tmp_path).tokens[0].status is TokenStatus.UNVOICED
 
 
 def test_a_long_recording_is_tracked_in_pieces_without_a_seam(tmp_path):

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.contours.syllables import Interval, find_syllables, holds_phones, tone_of
-from core.contours.textgrids import read_tiers
+from core.contours.corpus.syllables import Interval, find_syllables, holds_phones, tone_of
+from core.contours.corpus.textgrids import read_tiers
 from tests.making import write_textgrid
 
 

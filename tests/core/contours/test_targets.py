@@ -7,17 +7,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import minimize
 
-from core.contours import findings
-from core.contours.costs import best_rise
-from core.contours.fit import fit_contours
+from core.contours.description.rises import rises_of_table
 from core.contours.model import estimation
 from core.contours.model.constraints import predict, predict_by
+from core.contours.model.costs import best_rise
+from core.contours.model.estimates import SUPPLEMENT, ContourSettings
+from core.contours.model.fitting import fit_contours
 from core.contours.model.ranges import SUPPLEMENTS
+from core.contours.model.rivals import Rival
 from core.contours.model.simulation import simulate_rises
-from core.contours.result import SUPPLEMENT, Settings
-from core.contours.rises import rises_of_table
-from core.contours.targets import Rival, Targets, weigh_targets
-from core.contours.variants import REDUCED, Variant
+from core.contours.model.variants import REDUCED, Variant
+from core.contours.results import summaries
+from core.contours.results.targets import Targets, weigh_targets
 from core.progress import unreported
 from tests.core.contours.test_constraints import PARAMETERS, cost
 from tests.core.contours.test_fit import simulated
@@ -57,7 +58,7 @@ def test_the_rival_minimises_a_cost_with_a_duration_in_place_of_the_slope():
 @pytest.mark.parametrize("absent", [Variant.FULL, *REDUCED])
 def test_only_an_absent_target_is_not_called_needed(pool, absent):
     fit = fit_contours(
-        simulated([0.8, 1.25], 40, variant=absent), Settings(resamples=0), pool, unreported
+        simulated([0.8, 1.25], 40, variant=absent), ContourSettings(resamples=0), pool, unreported
     )
     targets = weigh_targets(fit, pool, unreported)
     spare = [one.variant for one in targets.models[1:5] if targets.verdict(one) != "needed"]
@@ -96,7 +97,7 @@ def test_batch_compares_conditions_with_intervals_on_the_differences(run, tmp_pa
 
 def test_intervals_on_a_difference_cover_the_true_one(pool):
     studies = [rises_of_table(table_of(two_dialects([0.8, 1.25], study))) for study in range(20)]
-    settings = Settings(resamples=200, by="dialect")
+    settings = ContourSettings(resamples=200, by="dialect")
     fits = [fit_contours(one, settings, pool, unreported) for one in studies]
     for place, truth in enumerate([0, 0.9 - SUPPLEMENT[1]]):
         gaps = [fit.differences["south"][place] for fit in fits]
@@ -106,27 +107,28 @@ def test_intervals_on_a_difference_cover_the_true_one(pool):
 
 def test_conditions_of_the_same_speakers_are_resampled_in_pairs(pool):
     rises = rises_of_table(table_of(two_dialects(np.geomspace(0.5, 2, 8))))
-    fit = fit_contours(rises, Settings(resamples=200, by="dialect"), pool, unreported)
+    fit = fit_contours(rises, ContourSettings(resamples=200, by="dialect"), pool, unreported)
     north, south = (np.log(group.refits[:, 2]) for group in fit.groups.values())
     assert np.corrcoef(north, south)[0, 1] > 0.6
 
 
 def test_the_linear_models_are_least_squares_on_the_three_durations(pool):
     rises = simulated([1.0], 40)
-    fit = fit_contours(rises, Settings(resamples=0), pool, unreported)
+    fit = fit_contours(rises, ContourSettings(resamples=0), pool, unreported)
     design = np.c_[np.ones(len(rises)), rises.durations_ms.T]
     squares = np.linalg.lstsq(design, rises.observed.T)[1]
-    assert findings.agreement(fit, linear=True)[0] == pytest.approx(np.sqrt(squares / len(rises)))
+    assert summaries.agreement(fit, linear=True)[0] == pytest.approx(np.sqrt(squares / len(rises)))
 
 
 def test_the_supplements_search_stays_in_its_ranges(monkeypatch):
     monkeypatch.setattr(estimation, "SUPPLEMENTS_STEPS", 300)
     usual, wide = (simulated([factor], 100) for factor in (1.0, 2.0))
     ours, theirs = (
-        estimation.estimate(usual, Settings(as_supplement=s), unreported) for s in (False, True)
+        estimation.estimate(usual, ContourSettings(as_supplement=s), unreported)
+        for s in (False, True)
     )
     np.testing.assert_allclose(theirs.optimum.parameters, ours.optimum.parameters, rtol=1e-3)
-    held = estimation.estimate(wide, Settings(as_supplement=True), unreported)
+    held = estimation.estimate(wide, ContourSettings(as_supplement=True), unreported)
     assert SUPPLEMENTS.reached(held.optimum.parameters).any()
     assert held.open_ends[1, 2]
 

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from core.phonology.settings import Counts
-from core.predictors import PREDICTORS
+from core.predictor_names import PREDICTORS
 from tests.core.phonology.test_scoring import TOY, lexicon_of, scores
 from tests.making import write_csv
 

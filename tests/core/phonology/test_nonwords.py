@@ -5,17 +5,17 @@ import numpy as np
 import pytest
 
 from core.errors import InputError
-from core.phonology.forms import SLOTS
-from core.phonology.lexicon import bundled_lexicon
-from core.phonology.nonwords import Brief, design_nonwords
-from core.phonology.settings import Settings
+from core.phonology.lexicons.lexicon import bundled_lexicon
+from core.phonology.segments.forms import SLOTS
+from core.phonology.settings import ScoringSettings
+from core.phonology.stimuli.nonwords import ListSpecification, design_nonwords
 from tests.core.phonology.test_scoring import TOY, lexicon_of, scores
 
 
 @pytest.mark.parametrize(("name", "tones"), [("cantonese", 6), ("mandarin", 4)])
 def test_a_list_is_balanced_spread_untangled_and_unreal(name, tones):
     lexicon = bundled_lexicon(name)
-    made = design_nonwords(lexicon, Settings(), Brief())
+    made = design_nonwords(lexicon, ScoringSettings(), ListSpecification())
     assert len(set(made.syllables) - set(lexicon.real)) == 288
     assert list(Counter(one.tone for one in made.syllables).values()) == [288 // tones] * tones
     found = scores(lexicon, made.syllables)
@@ -27,8 +27,8 @@ def test_a_list_is_balanced_spread_untangled_and_unreal(name, tones):
 def test_chosen_slots_are_balanced_over_the_chosen_sounds():
     lexicon = bundled_lexicon("cantonese")
     unwanted = lexicon.language.marginal | {("coda", coda) for coda in "ptk"}
-    brief = Brief(140, frozenset(SLOTS), left_out=unwanted, tonal_gaps=False)
-    made = design_nonwords(lexicon, Settings(), brief)
+    specification = ListSpecification(140, frozenset(SLOTS), left_out=unwanted, tonal_gaps=False)
+    made = design_nonwords(lexicon, ScoringSettings(), specification)
     assert not {one.body for one in made.syllables} & lexicon.real_bodies
     for values, kinds in zip(zip(*made.syllables, strict=True), (20, 13, 7, 6), strict=True):
         counts = Counter(values).values()
@@ -38,13 +38,28 @@ def test_chosen_slots_are_balanced_over_the_chosen_sounds():
 
 
 def test_the_seed_decides_the_list_and_taken_items_are_left_out():
-    lexicon, brief = bundled_lexicon("cantonese"), Brief(24)
-    first, again = (design_nonwords(lexicon, Settings(), brief).syllables for _ in range(2))
-    assert first == again != design_nonwords(lexicon, Settings(), replace(brief, seed=2)).syllables
-    assert not set(first) & set(design_nonwords(lexicon, Settings(), brief, first).syllables)
+    lexicon, specification = bundled_lexicon("cantonese"), ListSpecification(24)
+    first, again = (
+        design_nonwords(lexicon, ScoringSettings(), specification).syllables for _ in range(2)
+    )
+    assert (
+        first
+        == again
+        != design_nonwords(lexicon, ScoringSettings(), replace(specification, seed=2)).syllables
+    )
+    assert not set(first) & set(
+        design_nonwords(lexicon, ScoringSettings(), specification, first).syllables
+    )
 
 
 def test_a_small_space_gives_all_it_has_and_no_more():
-    assert len(set(design_nonwords(lexicon_of(TOY), Settings(), Brief(29)).syllables)) == 29
+    assert (
+        len(
+            set(
+                design_nonwords(lexicon_of(TOY), ScoringSettings(), ListSpecification(29)).syllables
+            )
+        )
+        == 29
+    )
     with pytest.raises(InputError, match="leave 29 possible nonwords"):
-        design_nonwords(lexicon_of(TOY), Settings(), Brief(30))
+        design_nonwords(lexicon_of(TOY), ScoringSettings(), ListSpecification(30))

@@ -5,13 +5,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.phonology.forms import Problem, Syllable
-from core.phonology.ipa import LoneDigits
-from core.phonology.keyboard import Keyboard
-from core.phonology.lexicon import bundled_lexicon
-from core.phonology.notation import Notations
-from core.phonology.settings import Settings
-from core.phonology.symbols import ascii_id
+from core.phonology.lexicons.lexicon import bundled_lexicon
+from core.phonology.segments.forms import ParseError, Syllable
+from core.phonology.segments.symbols import ascii_id
+from core.phonology.settings import ScoringSettings
+from core.phonology.transcription.ipa import LoneDigits
+from core.phonology.transcription.keyboard import Keyboard
+from core.phonology.transcription.notation import Notations
 from tests.core.phonology.test_scoring import TOY, lexicon_of
 
 CANTONESE, MANDARIN = (
@@ -104,7 +104,7 @@ def test_an_unspaced_word_that_divides_in_two_ways_is_not_guessed():
 @pytest.mark.parametrize("name", ["cantonese", "mandarin"])
 def test_every_syllable_survives_each_notation_that_can_spell_it(name, glide_in_nucleus):
     notations = Notations(bundled_lexicon(name), None, glide_in_nucleus)
-    lexicon = bundled_lexicon(name).analysed(Settings(glide_in_nucleus=glide_in_nucleus))
+    lexicon = bundled_lexicon(name).analysed(ScoringSettings(glide_in_nucleus=glide_in_nucleus))
     for notation in notations.names:
         spelt = {one: notations.spell(one, notation) for one in lexicon.real}
         assert all(notations.read(text, notation) == one for one, text in spelt.items() if text)
@@ -190,10 +190,10 @@ def test_a_fault_is_marked_where_it_stands_with_a_suggestion(
 def test_no_string_makes_the_parser_raise(text, notations):
     for notation in notations.names:
         reading = notations.read(text, notation)
-        if isinstance(reading, Problem):
+        if isinstance(reading, ParseError):
             assert 0 <= reading.start <= reading.end <= len(text)
             mended = notations.suggestion(text, reading, notation)
-            assert mended is None or not isinstance(notations.read(mended, notation), Problem)
+            assert mended is None or not isinstance(notations.read(mended, notation), ParseError)
         else:
             assert any(reading)
 

@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
-from core.phonology.appraisal import scorer_for
-from core.phonology.forms import Syllable
-from core.phonology.lexicon import bundled_lexicon
-from core.phonology.lexicon_files import LIST_HEADERS, lexicon_of_table
-from core.phonology.settings import Counts, Settings
+from core.phonology.lexicons.lexicon import bundled_lexicon
+from core.phonology.lexicons.lexicon_files import LIST_HEADERS, lexicon_of_table
+from core.phonology.segments.forms import Syllable
+from core.phonology.settings import Counts, ScoringSettings
+from core.phonology.stimuli.score_cache import scorer_for
 from core.tables.reader import read_table, tabulate
 
 TOY = [
@@ -35,7 +35,7 @@ def lexicon_of(rows, header=("onset", "nucleus", "coda", "tone", "frequency")):
 
 
 def scores(lexicon, forms, **choices):
-    scorer = scorer_for(lexicon, Settings(**choices))
+    scorer = scorer_for(lexicon, ScoringSettings(**choices))
     forms = [Syllable(*form) for form in forms] if "lp_t" in scorer.predictors else forms
     return pd.DataFrame(scorer.scores(forms), columns=scorer.predictors)
 
@@ -115,7 +115,7 @@ def test_neighbours_differ_in_exactly_one_slot():
         ({"nn_ignores_tone": True, "nn_counts_homophones": True}, [s[:3] for s in syllables]),
     ):
         assert list(scores(lexicon, ITEMS, **choices).nn) == [count(others, i) for i in ITEMS]
-    listed = scorer_for(lexicon, Settings()).neighbours(Syllable("p", "a", "", "55"))
+    listed = scorer_for(lexicon, ScoringSettings()).neighbours(Syllable("p", "a", "", "55"))
     assert [(one.form, one.difference) for one in listed] == [(("p", "a", "n", "55"), "coda")]
 
 
@@ -141,7 +141,7 @@ def test_segments_with_the_same_features_still_differ():
     "choices", [{}, {"counts": Counts.TOKEN, "glide_in_nucleus": True, "keep_neutral_tone": True}]
 )
 def test_each_model_sums_to_one_over_a_bundled_syllable_space(name, choices):
-    inventory = scorer_for(bundled_lexicon(name), Settings(**choices)).lexicon.inventory
+    inventory = scorer_for(bundled_lexicon(name), ScoringSettings(**choices)).lexicon.inventory
     totals = np.exp(scores(bundled_lexicon(name), product(*inventory), **choices)).sum()
     assert list(totals[:5]) == pytest.approx([1] * 5, abs=1e-10)
     assert totals.lp_no_t == pytest.approx(len(inventory[3]), abs=1e-10)
@@ -188,7 +188,7 @@ def test_words_get_add_one_ngrams_and_edit_neighbours():
 
 @pytest.mark.parametrize("form", [("kʰ", "ɛː", "ŋ", "˧˥"), ("q", "aː", "", "˥˩")])
 def test_the_terms_add_up_to_each_log_probability(form):
-    scorer = scorer_for(bundled_lexicon("cantonese"), Settings())
+    scorer = scorer_for(bundled_lexicon("cantonese"), ScoringSettings())
     for name, (value,) in scores(bundled_lexicon("cantonese"), [form]).filter(like="lp_").items():
         assert sum(term.log_probability for term in scorer.terms(form, name)) == pytest.approx(
             value

@@ -7,6 +7,7 @@ from typing import TypeAliasType, TypeVar, Union, get_args, get_origin, get_type
 
 import numpy as np
 
+from core.project.file.codec import members_of
 from core.project.state import Project
 from core.saving import UNSAVED
 
@@ -30,7 +31,7 @@ def schema(root=Project):
             return
         described[kind] = None
         if issubclass(kind, Enum):
-            described[kind] = " ".join(kind.__members__)
+            described[kind] = " ".join(sorted(members_of(kind)))
         elif is_dataclass(kind) or hasattr(kind, "_fields"):
             hints = get_type_hints(kind)
             if is_dataclass(kind):

@@ -8,17 +8,18 @@ from pathlib import Path
 
 import pytest
 
+from core.contours.model.estimates import ContourSettings
 from core.contours.model.simulation import simulate_rises
-from core.contours.result import Settings as ContourSettings
-from core.phonology.stimuli import Stimuli
+from core.phonology.stimuli.stimulus_list import Stimuli
 from core.progress import unreported
 from core.project import contour_actions, ratings_actions
 from core.project.anonymity import keys
 from core.project.file.archive import open_project, save_project
-from core.project.state import Project, Step
-from core.ratings.exports.reading import read_exports
-from core.ratings.exports.responses import Request
-from core.ratings.roles import Predictor
+from core.project.state import Project
+from core.project.steps import Step
+from core.ratings.data.roles import Predictor
+from core.ratings.importers.reading import import_ratings
+from core.ratings.importers.responses import Request
 from core.report.actions import report_task
 from gui.batch import draw_figure
 from tests.making import ratings_frame, write_corpus, write_csv
@@ -50,7 +51,7 @@ def assert_report_names_no_one(project, folder, pool):
 
 
 def opened(*paths, project=None, **options):
-    responses = read_exports(Request(paths, **options))
+    responses = import_ratings(Request(paths, **options))
     return ratings_actions.with_responses(project or Project(), responses)
 
 

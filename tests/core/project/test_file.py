@@ -12,25 +12,26 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.contours.result import Settings as ContourSettings
-from core.contours.review import Correction, Review, unplaced
+from core.contours.measurement.review import Correction, Review, unplaced
+from core.contours.model.estimates import ContourSettings
 from core.errors import InputError
-from core.phonology import appraisal
-from core.phonology.lexicon_files import lexicon_of_table
-from core.phonology.nonwords import Brief
-from core.phonology.scoring import SyllableScorer
-from core.phonology.stimuli import Stimuli
-from core.project import contour_actions, ratings_actions, study
+from core.phonology.lexicons.lexicon_files import lexicon_of_table
+from core.phonology.predictors.scoring import SyllableScorer
+from core.phonology.stimuli import score_cache
+from core.phonology.stimuli.nonwords import ListSpecification
+from core.phonology.stimuli.stimulus_list import Stimuli
+from core.project import contour_actions, ratings_actions, step_states, study
 from core.project.anonymity import anonymised
 from core.project.file import archive
 from core.project.file.archive import open_project, save_project
-from core.project.state import MeasuredTable, Project, Step, StepState
+from core.project.state import MeasuredTable, Project
+from core.project.steps import Step, StepState
 from core.project.study import Ratings
-from core.ratings.exports.responses import Request
-from core.ratings.multiverse import Grid
-from core.ratings.result import Settings
-from core.ratings.roles import Roles
-from core.ratings.screening import Exclusions
+from core.ratings.data.roles import Roles
+from core.ratings.data.screening import Exclusions
+from core.ratings.importers.responses import Request
+from core.ratings.model.settings import RatingsSettings
+from core.ratings.multiverse.grid import ModelGrid
 from core.tables.reader import tabulate
 from tests.making import write_corpus
 from tests.projects import PERSONAL, assert_alike, done, write_ratings
@@ -84,11 +85,11 @@ def test_random_projects_reopen_to_the_same_state(whole, tmp_path):
     )
     choices = {
         "stimuli": st.builds(Stimuli, CELLS.map(tuple), st.just(("mine",)), source=LEXICONS),
-        "brief": st.builds(Brief, balanced=..., left_out=..., seed=...),
+        "specification": st.builds(ListSpecification, balanced=..., left_out=..., seed=...),
         "ratings": st.none() | ratings,
-        "ratings_settings": st.builds(Settings, form=..., seed=..., effort=...),
+        "ratings_settings": st.builds(RatingsSettings, form=..., seed=..., sampling=...),
         "ratings_fits": st.just(()),
-        "grid": st.none() | st.from_type(Grid),
+        "grid": st.none() | st.from_type(ModelGrid),
         "earlier_multiverses": st.just(()),
         "contours": st.none() | st.builds(MeasuredTable, TABLES, st.booleans()),
         "review": st.builds(Review, st.lists(corrections, max_size=3).map(tuple), not_after=...),
@@ -115,14 +116,14 @@ def test_any_kind_of_lexicon_gives_the_same_scores_after_reopening(tmp_path_fact
         tmp_path_factory.getbasetemp() / "l",
     )
     save_project(project, path)
-    assert_alike(project.stimuli.survey.scores, open_project(path).stimuli.survey.scores)
+    assert_alike(project.stimuli.scored_list.scores, open_project(path).stimuli.scored_list.scores)
 
 
 def test_a_whole_project_reopens_current_and_as_open_formats(whole, saved):
     reopened = open_project(saved)
     assert_alike(anonymised(whole), reopened)
     assert all(map(reopened.is_current, FITTED))
-    assert not reopened.contours.look_again().has_changed
+    assert not reopened.contours.check_files().has_changed
     with zipfile.ZipFile(saved) as file:
         assert {Path(name).suffix for name in file.namelist()} == {".json", ".npy"}
         everything = b"".join(map(file.read, file.namelist())).decode("latin-1")
@@ -131,7 +132,7 @@ def test_a_whole_project_reopens_current_and_as_open_formats(whole, saved):
 
 
 def test_an_out_of_date_result_stays_so_until_its_settings_return(whole, tmp_path):
-    save_project(replace(whole, ratings_settings=Settings()), tmp_path / "a.tonewright")
+    save_project(replace(whole, ratings_settings=RatingsSettings()), tmp_path / "a.tonewright")
     reopened = open_project(tmp_path / "a.tonewright")
     assert reopened.is_out_of_date(Step.RATINGS_MODEL)
     assert replace(reopened, ratings_settings=whole.ratings_settings).is_current(Step.RATINGS_MODEL)
@@ -163,7 +164,7 @@ def scored_afresh():
     """As in a program that has just started."""
 
     def forget():
-        for module in (appraisal, study):
+        for module in (score_cache, study):
             for value in vars(module).values():
                 if hasattr(value, "cache_clear"):
                     value.cache_clear()
@@ -189,10 +190,10 @@ def test_moved_recordings_keep_their_results_and_are_found_by_checksum(whole, po
     (tmp_path / "a/b").mkdir(parents=True)
     save_project(whole, tmp_path / "one.tonewright")
     lost = open_project((tmp_path / "one.tonewright").rename(tmp_path / "a/b/one.tonewright"))
-    missing = lost.contours.look_again().missing
+    missing = lost.contours.check_files().missing
     assert len(missing) == 44
     lost = replace(lost, contours=replace(lost.contours, missing=missing))
-    assert lost.state(Step.RECORDINGS) is StepState.NEEDS_ATTENTION
+    assert step_states.recordings(lost) is StepState.NEEDS_ATTENTION
     assert lost.is_current(Step.CONTOUR_MODEL)
     assert contour_actions.pick_up_changes(lost) is None
     with pytest.raises(InputError, match="does not hold this project's recordings"):
@@ -206,7 +207,7 @@ def test_moved_recordings_keep_their_results_and_are_found_by_checksum(whole, po
     redated = done(found, contour_actions.pick_up_changes(found), pool)
     assert redated == found
     save_project(redated, tmp_path / "two.tonewright")
-    assert not open_project(tmp_path / "two.tonewright").contours.look_again().has_changed
+    assert not open_project(tmp_path / "two.tonewright").contours.check_files().has_changed
     shutil.copy(moved / "声 调/take05.wav", moved / "=1+1/take05.wav")
     changed = done(found, contour_actions.pick_up_changes(found), pool)
     assert changed.is_out_of_date(Step.CONTOUR_MODEL)

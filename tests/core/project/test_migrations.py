@@ -12,8 +12,9 @@ from core.project import ratings_actions
 from core.project.anonymity import anonymised
 from core.project.file.archive import open_project, save_project
 from core.project.file.migrations import FORMAT_VERSION, MIGRATIONS
-from core.project.state import Step
-from core.ratings.multiverse_tables import Axis, Table, effects_sheet
+from core.project.steps import Step
+from core.ratings.data.fates import Reason
+from core.ratings.multiverse.tables import Axis, MultiverseTable, effects_sheet
 from core.report.cautions import cautions
 from tests.core.project.schema import schema
 from tests.projects import assert_alike, done
@@ -58,7 +59,7 @@ def test_a_study_of_sliders_and_recordings_opens_whole(sliders):
     assert sliders.nonwords.revision == sliders.nonword_revision
     assert len(sliders.nonwords.value.syllables) == 6
     assert sliders.ratings.exclusions.rows == {3}
-    assert sliders.reviewed.tokens[0].review == "L and H by hand"
+    assert sliders.reviewed.tokens[0].review.text() == "L and H by hand"
     assert len(sliders.tested_targets.value.models) == 6
     slope = sliders.ratings_fits[0].value.fit.parts[0].slope("lp_t")
     assert slope.estimate.mean == pytest.approx(slope.draws.mean())
@@ -73,7 +74,7 @@ def test_an_ordinal_study_with_its_own_lexicon_and_a_table_of_rises_opens_whole(
     assert all(map(ordinal.is_current, (Step.RATINGS_MODEL, Step.CONTOUR_MODEL)))
     assert ordinal.stimuli.lexicon.name == "invented.csv"
     assert "age" in ordinal.ratings.responses.table.headers
-    assert ordinal.study.ledger.counts() == {"kept": 112, "participant excluded by hand": 14}
+    assert ordinal.study.row_fates.counts() == {Reason.KEPT: 112, Reason.PARTICIPANT_BY_HAND: 14}
     slope = ordinal.ratings_fits[0].value.fit.parts[0].slope("lp_t")
     assert slope.estimate.mean == 0.4835859300433123
     fit = ordinal.contour_fit.value
@@ -94,8 +95,8 @@ def test_a_fit_gets_the_populations_effects_from_its_stored_draws(ordinal):
         variance = first**2 + second**2 + 2 * draws.correlations * first * second + draws.item_sd**2
         mean = draws.coefficients[..., :1] + draws.coefficients[..., 1:] * x
         eta = mean[..., None] + np.sqrt(variance)[..., None] * nodes
-        cuts = np.moveaxis(draws.auxiliary, -1, 0)[..., None, None]
-        return 1 + sum(expit(eta - cut) @ weights / weights.sum() for cut in cuts)
+        thresholds = np.moveaxis(draws.auxiliary, -1, 0)[..., None, None]
+        return 1 + sum(expit(eta - threshold) @ weights / weights.sum() for threshold in thresholds)
 
     half = rows.std(ddof=1) / 2
     change = (rating(x + half) - rating(x - half)) @ shares
@@ -114,9 +115,11 @@ def test_a_multiverse_keeps_its_slopes_and_is_out_of_date_until_fitted_again(
         found = project.multiverse.value
         assert project.is_out_of_date(Step.MULTIVERSE)
         assert any("too narrow" in said for said in cautions(project))
-        assert len(found.standings) == 2
+        assert len(found.ranked) == 2
         assert {row[3].partition("_")[0] for row in effects_sheet(found).rows} == {"slope"}
-        assert not any(block.estimates for block in Table(found, Axis.PROBABILITY, True).blocks())
+        assert not any(
+            block.estimates for block in MultiverseTable(found, Axis.PROBABILITY, True).blocks()
+        )
     again = done(sliders, ratings_actions.fit_all_models(sliders), pool)
     assert again.is_current(Step.MULTIVERSE)
     assert not again.multiverse.value.lacks_effects

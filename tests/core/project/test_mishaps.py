@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from core.phonology.stimuli import Stimuli
+from core.phonology.stimuli.stimulus_list import Stimuli
 from core.project.file.archive import open_project, save_project
 from core.project.state import Project
 
@@ -25,24 +25,24 @@ KILLS = """
 random.seed(1)
 started = time.monotonic()
 save_project(old, path)
-takes, kept, drafts, last = time.monotonic() - started, 0, 0, old.brief.seed
+takes, kept, drafts, last = time.monotonic() - started, 0, 0, old.specification.seed
 for number in range(1000, 1200):
     if not (child := os.fork()):
-        save_project(replace(old, brief=replace(old.brief, seed=number)), path)
+        save_project(replace(old, specification=replace(old.specification, seed=number)), path)
         os._exit(0)
     time.sleep(random.uniform(0, 2 * takes))
     os.kill(child, signal.SIGKILL)
     os.waitpid(child, 0)
     now = open_project(path)
-    assert now.brief.seed in (last, number) and now.ratings_fits[0].value.fit.parts
-    kept, last = kept + (now.brief.seed == last), now.brief.seed
+    assert now.specification.seed in (last, number) and now.ratings_fits[0].value.fit.parts
+    kept, last = kept + (now.specification.seed == last), now.specification.seed
     drafts += len(os.listdir(path.parent)) > 1
 save_project(old, path)
 print(kept, drafts)
 """
 REFUSAL = """
 try:
-    save_project(replace(old, brief=replace(old.brief, seed=99)), path)
+    save_project(replace(old, specification=replace(old.specification, seed=99)), path)
 except InputError as error:
     print(error)
 """

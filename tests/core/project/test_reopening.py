@@ -6,9 +6,9 @@ import pytest
 from core.project import ratings_actions
 from core.project.file.archive import open_project, save_project
 from core.project.state import Project
-from core.ratings.exports.reading import read_exports
-from core.ratings.exports.responses import Request
-from core.ratings.screening import Rule
+from core.ratings.data.fates import Rule
+from core.ratings.importers.reading import import_ratings
+from core.ratings.importers.responses import Request
 from tests.making import write_csv
 
 RULES = frozenset({(Rule.CONSTANT, 95.0)})
@@ -24,11 +24,11 @@ def opened(project, folder, people):
         write_csv(folder / f"{rows[0][0]}.csv", [["participant", "item", "rating"], *rows])
         for rows in people
     )
-    return ratings_actions.with_responses(project, read_exports(Request(paths)))
+    return ratings_actions.with_responses(project, import_ratings(Request(paths)))
 
 
 def left_out(project):
-    table, kept = project.ratings.responses.table, project.study.ledger.kept
+    table, kept = project.ratings.responses.table, project.study.row_fates.kept
     cells = zip(table.column("participant").cells(), table.column("item").cells(), strict=True)
     return {pair for pair, is_kept in zip(cells, kept, strict=True) if not is_kept}
 

@@ -1,8 +1,10 @@
 from dataclasses import replace
 
+from core.project import step_states
 from core.project.ratings_actions import fit_model, with_responses
-from core.project.state import Project, Step, StepState
-from core.ratings.exports.responses import Request, Responses
+from core.project.state import Project
+from core.project.steps import Step, StepState
+from core.ratings.importers.responses import Request, Responses
 from tests.making import ratings_frame, table_of
 
 
@@ -15,10 +17,10 @@ def opened():
 
 
 def test_a_step_needs_attention_and_cannot_be_fitted_while_its_input_is_faulty():
-    assert Project().state(Step.RATINGS) is StepState.EMPTY
-    assert opened().state(Step.RATINGS) is StepState.READY
+    assert step_states.ratings(Project()) is StepState.EMPTY
+    assert step_states.ratings(opened()) is StepState.READY
     faulty = opened().with_roles(high=50)
-    assert faulty.state(Step.RATINGS) is StepState.NEEDS_ATTENTION
+    assert step_states.ratings(faulty) is StepState.NEEDS_ATTENTION
     assert fit_model(faulty) is None
 
 
@@ -28,7 +30,7 @@ def test_a_result_is_out_of_date_just_while_its_inputs_differ():
     fitted = action.apply(project, "a fit")
     changed = fitted.with_roles(predictors=())
     assert not action.is_wanted(changed)
-    assert changed.state(Step.RATINGS_MODEL) is StepState.OUT_OF_DATE
+    assert step_states.ratings_model(changed) is StepState.OUT_OF_DATE
     assert changed.result(Step.RATINGS_MODEL).value == "a fit"
     undone = changed.with_roles(predictors=project.ratings.roles.predictors)
     assert not undone.is_out_of_date(Step.RATINGS_MODEL)

@@ -5,16 +5,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.phonology.stimuli import Stimuli
-from core.phonology.symbols import ascii_id
+from core.phonology.segments.symbols import ascii_id
+from core.phonology.stimuli.stimulus_list import Stimuli
 from core.project.matching import match
 from core.project.ratings_actions import with_responses
 from core.project.state import Project
 from core.project.study import Ratings, Study
-from core.ratings.exports.reading import read_exports
-from core.ratings.exports.responses import Request
-from core.ratings.roles import Predictor, Roles
-from core.ratings.screening import Exclusions, Rule, TrialKind
+from core.ratings.data.fates import Rule, TrialKind
+from core.ratings.data.roles import Predictor, Roles
+from core.ratings.data.screening import Exclusions
+from core.ratings.importers.reading import import_ratings
+from core.ratings.importers.responses import Request
 from tests.making import write_csv
 
 WORDS = ["gwong2", "pyuu3", "si1", "maam4", "fik1", "doe6", "lun2", "zaai5"]
@@ -46,11 +47,12 @@ def responses(tmp_path_factory):
             for i, word in enumerate([*WORDS[:-1], "filler_1.wav", "mystery"])
         ]
     rows[3][2] = ""
-    return read_exports(Request((write_csv(tmp_path_factory.mktemp("study") / "r.csv", rows),)))
+    return import_ratings(Request((write_csv(tmp_path_factory.mktemp("study") / "r.csv", rows),)))
 
 
 def counts(responses, roles=ROLES, **exclusions):
-    return Study(Ratings(responses, roles, Exclusions(**exclusions)), STIMULI).ledger.counts()
+    study = Study(Ratings(responses, roles, Exclusions(**exclusions)), STIMULI)
+    return {fate.text(): count for fate, count in study.row_fates.counts().items()}
 
 
 def test_items_are_matched_by_id_file_name_transcription_or_hand():
@@ -109,13 +111,13 @@ def test_exclusions_by_hand_and_unmatched_items_reach_the_fit_with_their_reasons
         Exclusions(item_kinds=kinds, participants=frozenset("b"), rows=frozenset({3})),
     )
     trials = Study(ratings, STIMULI).design.trials
-    assert trials.notes == (
+    assert tuple(trials.note_texts()) == (
         "Left out: 6 rows (practice trial), 6 rows (catch trial), 6 rows (item excluded by hand), "
         "8 rows (participant excluded by hand), 1 row (trial excluded by hand), 1 row (no rating) "
         "and 10 rows (item not matched to a stimulus).",
     )
     own = trials.predictors["lp_t"][trials.items.codes == trials.items.levels.index("fik1")]
-    assert set(own) == {STIMULI.appraiser.item("fik1").scores[4]}
+    assert set(own) == {STIMULI.score_cache.item("fik1").scores[4]}
     resorted = Study(ratings, STIMULI.in_order(range(7, -1, -1))).design.trials
     assert resorted.fingerprint == trials.fingerprint
 
@@ -134,7 +136,7 @@ def test_opening_again_keeps_an_exclusion_only_for_the_same_person(tmp_path):
             for item in range(9)
         ]
         return with_responses(
-            project, read_exports(Request((write_csv(tmp_path / "r.csv", rows),)))
+            project, import_ratings(Request((write_csv(tmp_path / "r.csv", rows),)))
         )
 
     project = opened(Project(), "bcd")

@@ -3,40 +3,41 @@ import pandas as pd
 import pytest
 
 from core.progress import unreported
-from core.ratings import findings
-from core.ratings.inspection import fit_and_inspect
-from core.ratings.parts import Form, Part, Priors
-from core.ratings.result import Settings
+from core.ratings.model.families.zoib import ZoibPart
+from core.ratings.model.priors import Priors
+from core.ratings.model.settings import RatingsSettings, ZoibForm
+from core.ratings.results import summaries
+from core.ratings.results.plot_data import fit_with_plot_data
 from tests.core.ratings.test_fit import terms
 from tests.making import design_of, nonword_study, ratings_frame
 
 
 def model_of(pool, frame, *predictors, interactions=(), **settings):
     design = design_of(frame, *predictors, interactions=interactions)
-    model = fit_and_inspect(design, Settings(**settings), pool, unreported)
+    model = fit_with_plot_data(design, RatingsSettings(**settings), pool, unreported)
     assert model.fit.converged
-    assert np.isfinite([*model.accuracy.by_item, *model.accuracy.loo, *model.accuracy.waic]).all()
-    assert model.replication.predicted[0].sum() == pytest.approx(1)
+    assert np.isfinite([*model.elpd.by_item, *model.elpd.loo, *model.elpd.waic]).all()
+    assert model.predictive_check.predicted[0].sum() == pytest.approx(1)
     return model
 
 
 @pytest.mark.parametrize(
     ("kept", "form", "left_out"),
     [
-        ("rating < 100", Form.ZERO_FIRST, (Part.ONE,)),
-        ("rating < 100", Form.BRMS, (Part.COI,)),
-        ("0 < rating < 100", Form.ZERO_FIRST, (Part.ZERO, Part.ONE)),
-        ("0 < rating < 100", Form.BRMS, (Part.ZOI, Part.COI)),
+        ("rating < 100", ZoibForm.ZERO_FIRST, (ZoibPart.ONE,)),
+        ("rating < 100", ZoibForm.BRMS, (ZoibPart.COI,)),
+        ("0 < rating < 100", ZoibForm.ZERO_FIRST, (ZoibPart.ZERO, ZoibPart.ONE)),
+        ("0 < rating < 100", ZoibForm.BRMS, (ZoibPart.ZOI, ZoibPart.COI)),
     ],
 )
 def test_an_end_that_nobody_chose_has_no_chance(pool, kept, form, left_out):
     frame = ratings_frame().query(kept)
     model = model_of(pool, frame, "logprob", form=form)
     assert model.fit.left_out == left_out
-    assert len(findings.notes(model.fit)) == len(left_out)
-    assert model.curves[0].bands[1].max() == model.replication.predicted[2, -1] == 0
+    assert len(summaries.notes(model.fit)) == len(left_out)
+    assert model.curves[0].bands[1].max() == model.predictive_check.predicted[2, -1] == 0
     share, bottom = (frame.rating == 0).mean(), model.fit.overall.bottom
-    assert model.replication.predicted[0, 0] == pytest.approx(share, abs=0.01)
+    assert model.predictive_check.predicted[0, 0] == pytest.approx(share, abs=0.01)
     assert bottom.low <= share <= bottom.high
 
 
@@ -48,11 +49,11 @@ def test_a_participant_who_only_answers_zero_gaps_and_unbalanced_lists(pool):
     frame.loc[frame.index[::17], "rating"] = np.nan
     model = model_of(pool, frame, "logprob")
     assert len(model.fit.design.trials.y) == frame.rating.count()
-    assert "Left out for having no rating" in findings.notes(model.fit)[0]
-    assert model.participants[Part.ZERO][0, 0].argmax() == 0
+    assert "Left out for having no rating" in summaries.notes(model.fit)[0]
+    assert model.participants[ZoibPart.ZERO][0, 0].argmax() == 0
     assert model.fit.overall.rating.low < frame.rating.mean() < model.fit.overall.rating.high
     # With no rating between the ends, all that is known of them there is the spread of the others.
-    mean, low, high = model.participants[Part.BETA][:, 0, 0]
+    mean, low, high = model.participants[ZoibPart.BETA][:, 0, 0]
     assert abs(mean) < 0.1 < 1 < high - low
 
 
@@ -80,7 +81,7 @@ def test_a_gnm_effect_shows_jointly_though_each_slope_is_vague(pool):
     )
     assert 0 < joint.estimate.low < 0.3 / items.gnm_b.std() * along["gnm_b"] < joint.estimate.high
     ((effect,), (curve,)) = model.fit.effects, model.curves
-    assert "GNM (jointly" in findings.effect_sentence(effect, ())
+    assert "GNM (jointly" in summaries.effect_sentence(effect, ())
     rise = np.ptp(curve.bands[2][0]) / np.ptp(curve.x) * frame.gnm_c.std()
     assert effect.change.rating.mean == pytest.approx(rise, rel=0.05)
 
@@ -124,7 +125,7 @@ def test_an_experts_priors_reach_the_model(pool):
 
 def test_ratings_that_avoid_the_middle_are_called_a_misfit(pool):
     frame = ratings_frame(16, 60)
-    assert not model_of(pool, frame, "logprob").replication.caution()
+    assert not model_of(pool, frame, "logprob").predictive_check.caution()
     frame.loc[frame.rating.between(40, 50), "rating"] -= 11
     frame.loc[frame.rating.between(50, 60), "rating"] += 11
-    assert "misfit" in model_of(pool, frame, "logprob").replication.caution()
+    assert "misfit" in model_of(pool, frame, "logprob").predictive_check.caution()

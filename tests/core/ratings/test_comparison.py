@@ -11,21 +11,26 @@ from scipy.special import expit, logsumexp
 
 from core.pool import InProcess
 from core.progress import unreported
-from core.ratings.comparison import Accuracy, ranking, ranking_sentence
-from core.ratings.design import Design
-from core.ratings.draws import thinned
-from core.ratings.fit import accuracy_of, fit_ratings
-from core.ratings.parts import Part, regression
-from core.ratings.result import Settings
-from core.ratings.sampler.accuracy import item_log_likelihoods
-from core.ratings.sampler.smoothing import left_out
-from core.ratings.trials import Factor
+from core.ratings.data.trials import Factor
+from core.ratings.model.design import Design
+from core.ratings.model.draws import thinned
+from core.ratings.model.elpd import Elpd
+from core.ratings.model.families.cumulative import CumulativePart
+from core.ratings.model.families.zoib import ZoibPart
+from core.ratings.model.regression import regression
+from core.ratings.model.settings import RatingsSettings
+from core.ratings.results.fitting import elpd_of, fit_ratings
+from core.ratings.results.ranking import rank_models, ranking_sentence
+from core.ratings.sampler.cross_validation import item_log_likelihoods
+from core.ratings.sampler.psis import psis_loo
 from tests.making import design_of, likert_frame, ratings_frame
 
 
 @pytest.fixture(scope="module")
 def fit(pool):
-    return fit_ratings(design_of(ratings_frame(10, 16), "logprob"), Settings(), pool, unreported)
+    return fit_ratings(
+        design_of(ratings_frame(10, 16), "logprob"), RatingsSettings(), pool, unreported
+    )
 
 
 def log_likelihoods(design, part, rows, item_effect):
@@ -36,10 +41,10 @@ def log_likelihoods(design, part, rows, item_effect):
         "dkr,kr->dr", own[..., trials.participants.codes[rows]], design.columns[:, rows]
     )
     mu, y = expit(eta + item_effect), trials.y[rows]
-    if part.part is Part.BETA:
+    if part.part is ZoibPart.BETA:
         phi, between = thinned(draws.auxiliary).reshape(-1, 1), (y > 0) & (y < 1)
         return between * stats.beta.logpdf(np.where(between, y, 0.5), mu * phi, (1 - mu) * phi)
-    if part.part is Part.ORDINAL:
+    if part.part is CumulativePart.ORDINAL:
         edges = np.pad(
             np.concatenate(thinned(draws.auxiliary)),
             ((0, 0), (1, 1)),
@@ -48,7 +53,7 @@ def log_likelihoods(design, part, rows, item_effect):
         answer = np.rint(y * (edges.shape[1] - 2)).astype(int)
         linear = eta + item_effect
         return np.log(expit(edges[:, answer + 1] - linear) - expit(edges[:, answer] - linear))
-    if part.part is Part.ZERO:
+    if part.part is ZoibPart.ZERO:
         return np.log(np.where(y == 0, mu, 1 - mu))
     return (y > 0) * np.log(np.where(y == 1, mu, 1 - mu))
 
@@ -66,7 +71,7 @@ def either_fit(request, fit, pool):
     if request.param == "slider":
         return fit
     design = design_of(likert_frame(10, 16), "logprob", low=1, high=5)
-    return fit_ratings(design, Settings(), pool, unreported)
+    return fit_ratings(design, RatingsSettings(), pool, unreported)
 
 
 def test_the_quadrature_agrees_with_a_fine_grid(either_fit):
@@ -89,15 +94,20 @@ def refit_without(design, item, progress):
         predictors={"logprob": trials.predictors["logprob"][kept]},
     )
     return fit_ratings(
-        Design(fewer, design.slopes, design.columns[:, kept]), Settings(), InProcess(), progress
+        Design(fewer, design.slopes, design.columns[:, kept]),
+        RatingsSettings(),
+        InProcess(),
+        progress,
     )
 
 
 def test_leaving_an_item_out_agrees_with_real_refits(pool):
     """With only 16 items, one weighs too much for importance sampling: its true Pareto k is 1."""
-    fit = fit_ratings(design_of(ratings_frame(10, 36), "logprob"), Settings(), pool, unreported)
-    accuracy = accuracy_of(fit, pool, unreported)
-    items = [int(item) for item in np.argsort(accuracy.by_item)[::7]]
+    fit = fit_ratings(
+        design_of(ratings_frame(10, 36), "logprob"), RatingsSettings(), pool, unreported
+    )
+    elpd = elpd_of(fit, pool, unreported)
+    items = [int(item) for item in np.argsort(elpd.by_item)[::7]]
     refits = pool.run_all([partial(refit_without, fit.design, item) for item in items])
 
     def predictive(some_fit, item):
@@ -105,7 +115,7 @@ def test_leaving_an_item_out_agrees_with_real_refits(pool):
 
     exact = np.array([predictive(*pair) for pair in zip(refits, items, strict=True)])
     seen = np.array([predictive(fit, item) for item in items])
-    errors = np.abs(accuracy.by_item[items] - exact)
+    errors = np.abs(elpd.by_item[items] - exact)
     assert errors.max() < 0.3
     assert errors.mean() < np.mean(seen - exact) / 4
 
@@ -119,16 +129,16 @@ def test_waic_and_loo_by_rating_are_the_usual_ones(either_fit, pool):
         logs = logs[logs.std(axis=1) > 0]
         loo += array_stats.loo(logs.reshape(len(logs), 4, -1))[0].sum()
         waic += np.sum(logsumexp(logs, axis=1, b=1e-3) - logs.var(axis=1, ddof=1))
-    accuracy = accuracy_of(fit, pool, unreported)
-    assert accuracy.waic.sum() == pytest.approx(waic, abs=0.01)
-    assert accuracy.loo.sum() == pytest.approx(loo, abs=0.05)
+    elpd = elpd_of(fit, pool, unreported)
+    assert elpd.waic.sum() == pytest.approx(waic, abs=0.01)
+    assert elpd.loo.sum() == pytest.approx(loo, abs=0.05)
 
 
 @given(st.floats(0.4, 4), st.sampled_from([3, 30]), st.integers(0, 999))
 def test_smoothing_many_rows_at_once_gives_arvizs_numbers(spread, freedom, seed):
     logs = -np.abs(spread * np.random.default_rng(seed).standard_t(freedom, (3, 1000))) * 2
     weights, k = array_stats.psislw(logs)
-    elpd, ours = left_out(logs)
+    elpd, ours = psis_loo(logs)
     np.testing.assert_allclose(ours, k, rtol=1e-7)
     np.testing.assert_allclose(elpd, logsumexp(weights + logs, axis=1), rtol=1e-7)
 
@@ -138,14 +148,11 @@ def test_the_sentence_claims_only_clear_differences():
 
     def said(**gaps):
         models = {"best": np.zeros(100)} | {name: noise - gap for name, gap in gaps.items()}
-        standings = ranking(
-            {
-                n: (Accuracy(e, e * 0 + (n == "odd"), e, e * 0, e), n != "odd")
-                for n, e in models.items()
-            }
+        ranked = rank_models(
+            {n: (Elpd(e, e * 0 + (n == "odd"), e, e * 0, e), n != "odd") for n, e in models.items()}
         )
-        assert standings[1].by_item.error == pytest.approx(10.05, abs=0.01)
-        return ranking_sentence(standings)
+        assert ranked[1].by_item.error == pytest.approx(10.05, abs=0.01)
+        return ranking_sentence(ranked)
 
     assert "do not tell it apart from near. 1 model does clearly worse." in said(near=0.15, far=0.3)
     assert "leads far by 30.0 (standard error 10.1)" in said(far=0.3)

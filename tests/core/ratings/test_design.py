@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 
 from core.errors import InputError
-from core.ratings.contrasts import contrasts
-from core.ratings.roles import Predictor, propose_roles
+from core.ratings.data.roles import Predictor, propose_roles
+from core.ratings.model.contrasts import contrasts
 from tests.making import design_of, ratings_frame, table_of
 
 
@@ -53,7 +53,7 @@ def test_rows_without_a_rating_or_a_predictor_are_left_out_and_counted(frame):
         with_cell(with_cell(frame, "rating", 3, "NA"), "logprob", 8, ""), "logprob"
     ).trials
     assert len(trials.y) == len(frame) - 2
-    assert trials.notes == (
+    assert tuple(trials.note_texts()) == (
         "Left out for having no rating: 1 row (first: row 5).",
         "Left out for having no “logprob”: 1 row (first: row 10).",
     )
@@ -94,7 +94,9 @@ def test_what_cannot_be_modelled_is_refused(frame, change, message):
 
 def test_a_second_hearing_of_the_items_is_kept_and_noted(frame):
     trials = design_of(pd.concat([frame, ratings_frame(seed=2)])).trials
-    assert trials.notes == ("Kept: 288 ratings of an item that the participant had rated before.",)
+    assert tuple(trials.note_texts()) == (
+        "Kept: 288 ratings of an item that the participant had rated before.",
+    )
 
 
 def test_usual_headers_are_proposed_and_an_unusual_scale_is_left_to_the_user(frame):

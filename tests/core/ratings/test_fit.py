@@ -6,19 +6,18 @@ import pandas as pd
 import pytest
 
 from core.progress import unreported
-from core.ratings import findings, simulation
-from core.ratings import fit as fitting
-from core.ratings.draws import Effort
-from core.ratings.fit import fit_ratings, more_effort
-from core.ratings.parts import Form, Part
-from core.ratings.result import Settings
+from core.ratings import simulation
+from core.ratings.model.families.zoib import ZoibPart
+from core.ratings.model.settings import RatingsSettings, SamplerSettings, ZoibForm
+from core.ratings.results import fitting, summaries
+from core.ratings.results.fitting import fit_ratings, longer_sampling
 from tests.making import design_of, ratings_frame
 
 DATA = Path(__file__).parents[2] / "data"
 
 
 def fit(pool, frame, *predictors, **settings):
-    return fit_ratings(design_of(frame, *predictors), Settings(**settings), pool, unreported)
+    return fit_ratings(design_of(frame, *predictors), RatingsSettings(**settings), pool, unreported)
 
 
 def terms(result):
@@ -36,9 +35,9 @@ def study(pool):
 @pytest.mark.parametrize(
     ("data", "expected", "form"),
     [
-        ("turkish", "turkish", Form.BRMS),
-        ("simulated_small", "simulated_small", Form.BRMS),
-        ("simulated_small", "simulated_small_zero_first", Form.ZERO_FIRST),
+        ("turkish", "turkish", ZoibForm.BRMS),
+        ("simulated_small", "simulated_small", ZoibForm.BRMS),
+        ("simulated_small", "simulated_small_zero_first", ZoibForm.ZERO_FIRST),
     ],
 )
 def test_every_term_agrees_with_brms(pool, reference, data, expected, form):
@@ -90,7 +89,7 @@ def test_the_mean_rating_is_as_uncertain_as_a_sample_of_these_people_leaves_it(s
 
 def test_repeated_ratings_with_inexact_predictors_give_the_same_draws_in_any_order(pool):
     first, second = (
-        findings.terms_sheet(fit(pool, pd.read_csv(DATA / name), "x")).as_text()
+        summaries.terms_sheet(fit(pool, pd.read_csv(DATA / name), "x")).as_text()
         for name in ("row_order_a.csv", "row_order_b.csv")
     )
     assert first == second
@@ -99,7 +98,7 @@ def test_repeated_ratings_with_inexact_predictors_give_the_same_draws_in_any_ord
 def test_the_same_seed_gives_the_same_numbers_in_any_row_order(pool):
     frame = ratings_frame()
     first, shuffled, other = (
-        findings.terms_sheet(fit(pool, rows, "logprob", seed=seed)).as_text()
+        summaries.terms_sheet(fit(pool, rows, "logprob", seed=seed)).as_text()
         for rows, seed in [(frame, 5), (frame.sample(frac=1, random_state=1), 5), (frame, 6)]
     )
     assert first == shuffled != other
@@ -107,18 +106,23 @@ def test_the_same_seed_gives_the_same_numbers_in_any_row_order(pool):
 
 def test_the_same_seed_gives_the_same_numbers_where_arrays_are_short(pool):
     frame = ratings_frame(8, 12)
-    assert len({findings.terms_sheet(fit(pool, frame, "logprob")).as_text() for _ in range(4)}) == 1
+    assert (
+        len({summaries.terms_sheet(fit(pool, frame, "logprob")).as_text() for _ in range(4)}) == 1
+    )
 
 
 @pytest.mark.parametrize(
     ("form", "left_out", "said"),
-    [(Form.ZERO_FIRST, Part.ZERO, "never happens"), (Form.BRMS, Part.COI, "always happens")],
+    [
+        (ZoibForm.ZERO_FIRST, ZoibPart.ZERO, "never happens"),
+        (ZoibForm.BRMS, ZoibPart.COI, "always happens"),
+    ],
 )
 def test_a_part_with_nothing_to_model_is_left_out_and_said_to_be(pool, form, left_out, said):
     frame = ratings_frame().query("rating > 0")
     result = fit(pool, frame, "logprob", form=form)
     assert result.left_out == (left_out,)
-    assert said in findings.notes(result)[0]
+    assert said in summaries.notes(result)[0]
     assert result.overall.bottom.high == 0
     assert result.overall.top.low < (frame.rating == 100).mean() < result.overall.top.high
 
@@ -127,17 +131,17 @@ def test_a_single_participant_gets_a_model_without_group_effects(pool):
     result = fit(pool, ratings_frame(1, 200), "logprob")
     assert result.converged
     assert not [name for name in terms(result) if name.startswith(("sd_", "cor_"))]
-    assert len(findings.notes(result)) == 2
+    assert len(summaries.notes(result)) == 2
 
 
 def test_a_short_run_is_sampled_again_and_a_spent_budget_is_said_everywhere(pool, monkeypatch):
     frame = ratings_frame().query("0 < rating < 100")
-    monkeypatch.setattr(fitting, "first_effort", lambda _data: Effort(5, 250, 0.05))
+    monkeypatch.setattr(fitting, "first_effort", lambda _data: SamplerSettings(5, 250, 0.05))
     assert fit(pool, frame, "logprob").converged
     monkeypatch.setattr(fitting, "ATTEMPTS", 1)
     failed = fit(pool, frame, "logprob")
     assert "FAILED" in failed.verdict()
-    for sheet in (findings.terms_sheet(failed), findings.implied_sheet(failed)):
+    for sheet in (summaries.terms_sheet(failed), summaries.implied_sheet(failed)):
         assert {row[-1] for row in sheet.rows} == {"FAILED"}
 
 
@@ -145,5 +149,5 @@ def test_one_divergence_fails_a_part_and_calls_for_smaller_steps(study):
     part = study[1].parts[0]
     diverged = replace(part, draws=replace(part.draws, diverged=np.array([[True]])))
     assert not diverged.converged
-    assert more_effort(diverged).target_accept > part.effort.target_accept
-    assert more_effort(diverged).draws == part.effort.draws
+    assert longer_sampling(diverged).target_accept > part.sampling.target_accept
+    assert longer_sampling(diverged).draws == part.sampling.draws

@@ -10,12 +10,17 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from core.progress import unreported
-from core.ratings.parts import Part, regression
+from core.ratings.model.families import DISTRIBUTIONS
+from core.ratings.model.families.cumulative import CumulativePart, OrderedLogistic
+from core.ratings.model.families.zoib import Bernoulli, Beta, ZoibPart
+from core.ratings.model.regression import regression
 from core.ratings.sampler.coordinates import Posterior
 from core.ratings.sampler.densities import row_densities
 from core.ratings.sampler.likelihood import Likelihood
 from core.ratings.sampler.pilot import fit_pilot
 from tests.making import design_of, likert_frame, ratings_frame
+
+ORDINAL = DISTRIBUTIONS.index(OrderedLogistic)
 
 
 @pytest.fixture(scope="module")
@@ -34,6 +39,8 @@ def both():
         False: (pm.logp(pm.Bernoulli.dist(logit_p=eta), y), y[None]),
     }
 
+    kernels = {True: DISTRIBUTIONS.index(Beta), False: DISTRIBUTIONS.index(Bernoulli)}
+
     def compiled(total):
         total = pytensor.graph.rewrite_graph(total, include=["canonicalize", "stabilize"])
         outputs = [total, *pt.grad(total, parameters, disconnected_inputs="ignore")]
@@ -42,7 +49,9 @@ def both():
 
     return {
         is_beta: (
-            compiled(Likelihood()(*parameters, response, columns, starts, item)[0]),
+            compiled(
+                Likelihood()(*parameters, kernels[is_beta], response, columns, starts, item)[0]
+            ),
             compiled(plain.sum()),
         )
         for is_beta, (plain, response) in families.items()
@@ -95,34 +104,40 @@ def test_the_fused_likelihood_and_gradient_are_pymcs(
 )
 def test_the_ordinal_likelihood_is_a_difference_of_logistics(steps, spread, rows, seed):
     random = np.random.default_rng(seed)
-    cuts = np.cumsum(random.uniform(0.05, 2, steps - 1)) - 3
+    thresholds = np.cumsum(random.uniform(0.05, 2, steps - 1)) - 3
     eta, answers = random.normal(0, spread, rows), random.integers(0, steps, rows)
 
-    def plain(eta, cuts):
-        lower, upper = (np.r_[-np.inf, cuts, np.inf][answers + side] - eta for side in (0, 1))
+    def plain(eta, thresholds):
+        lower, upper = (np.r_[-np.inf, thresholds, np.inf][answers + side] - eta for side in (0, 1))
         tail = stats.logistic.sf(lower) - stats.logistic.sf(upper)
         return np.log(
             np.where(lower > 0, tail, stats.logistic.cdf(upper) - stats.logistic.cdf(lower))
         )
 
-    total, d_eta, d_cuts = row_densities(eta, answers[None].astype(float), cuts)
-    assert total == pytest.approx(plain(eta, cuts).sum(), rel=1e-10, abs=1e-9)
+    total, d_eta, d_thresholds = row_densities(
+        ORDINAL, eta, answers[None].astype(float), thresholds
+    )
+    assert total == pytest.approx(plain(eta, thresholds).sum(), rel=1e-10, abs=1e-9)
     np.testing.assert_allclose(
-        d_eta, (plain(eta + 1e-5, cuts) - plain(eta - 1e-5, cuts)) / 2e-5, atol=1e-7
+        d_eta, (plain(eta + 1e-5, thresholds) - plain(eta - 1e-5, thresholds)) / 2e-5, atol=1e-7
     )
     np.testing.assert_allclose(
-        d_cuts, jacobian(lambda c: plain(eta, c).sum(), cuts), rtol=1e-5, atol=1e-5
+        d_thresholds, jacobian(lambda c: plain(eta, c).sum(), thresholds), rtol=1e-5, atol=1e-5
     )
 
 
 def test_a_threshold_far_out_leaves_the_likelihood_as_it_is():
     eta, answers = np.random.default_rng(1).normal(size=500), np.resize([1.0, 2, 2], (1, 500))
-    near, far = (row_densities(eta, answers, np.array([end, 0]))[0] for end in (-60.0, -1e18))
+    near, far = (
+        row_densities(ORDINAL, eta, answers, np.array([end, 0]))[0] for end in (-60.0, -1e18)
+    )
     assert far == pytest.approx(near, abs=1e-9)
 
 
 def posterior_of(part, *predictors, participants=4):
-    make, scale = (likert_frame, (1, 6)) if part is Part.ORDINAL else (ratings_frame, (0, 100))
+    make, scale = (
+        (likert_frame, (1, 6)) if part is CumulativePart.ORDINAL else (ratings_frame, (0, 100))
+    )
     frame = make(participants, 5 + 60 // participants**2)
     data = regression(design_of(frame, *predictors, low=scale[0], high=scale[1]), part)
     return data, Posterior(data, fit_pilot(data, unreported))
@@ -133,7 +148,7 @@ def jacobian(function, point, step=1e-6):
     return np.array([function(point + d) - function(point - d) for d in nudges]) / (2 * step)
 
 
-@pytest.mark.parametrize("part", [Part.BETA, Part.ZERO, Part.ORDINAL])
+@pytest.mark.parametrize("part", [ZoibPart.BETA, ZoibPart.ZERO, CumulativePart.ORDINAL])
 @pytest.mark.parametrize("participants", [1, 4])
 def test_the_samplers_gradient_is_that_of_its_density(part, participants):
     _, posterior = posterior_of(part, "logprob", "neighbours", participants=participants)
@@ -142,7 +157,7 @@ def test_the_samplers_gradient_is_that_of_its_density(part, participants):
     np.testing.assert_allclose(posterior.density(point)[1], numeric, rtol=1e-5, atol=1e-5)
 
 
-@pytest.mark.parametrize("part", [Part.BETA, Part.ZERO, Part.ORDINAL])
+@pytest.mark.parametrize("part", [ZoibPart.BETA, ZoibPart.ZERO, CumulativePart.ORDINAL])
 def test_the_samplers_density_is_the_stated_model_in_other_coordinates(part):
     """Priors from SciPy, LKJ(1) as a flat density on correlations, and a numerical Jacobian."""
     data, posterior = posterior_of(part, "logprob", "neighbours")
@@ -151,7 +166,7 @@ def test_the_samplers_density_is_the_stated_model_in_other_coordinates(part):
         beta, phi, item_root, root, by_person, by_item = posterior.parameters(point)
         sd = np.linalg.norm(root, axis=1)
         correlations = (root @ root.T / np.outer(sd, sd))[np.tril_indices(3, -1)]
-        if part is Part.ORDINAL:
+        if part is CumulativePart.ORDINAL:
             beta, phi = beta[1:], phi - beta[0]
         return np.r_[beta, phi, abs(item_root[0]), sd, correlations, by_person.ravel(), by_item]
 
@@ -160,12 +175,12 @@ def test_the_samplers_density_is_the_stated_model_in_other_coordinates(part):
         person = np.repeat(np.arange(4), np.diff(data.starts.astype(int)))
         eta = ((beta[:, None] + by_person[:, person]) * data.columns).sum(0) + by_item[data.item]
         mu, item_sd = 1 / (1 + np.exp(-eta)), abs(item_root[0, 0])
-        if part is Part.BETA:
+        if part is ZoibPart.BETA:
             total = stats.beta(mu * phi, (1 - mu) * phi).logpdf(np.exp(data.response[0])).sum()
             total += stats.t(3, 0, 2.5).logpdf(beta[0]) + stats.gamma(0.01, scale=100).logpdf(
                 phi[0]
             )
-        elif part is Part.ORDINAL:
+        elif part is CumulativePart.ORDINAL:
             below = stats.logistic.cdf(np.r_[-np.inf, phi, np.inf][:, None] - eta)
             chances = np.diff(below, axis=0)[data.response[0].astype(int), np.arange(len(eta))]
             total = np.log(chances).sum() + stats.t(3, 0, 2.5).logpdf(phi - beta[0]).sum()

@@ -2,10 +2,10 @@ import pandas as pd
 import pytest
 
 from core.progress import Cancelled, unreported
-from core.ratings.fit import fit_ratings
-from core.ratings.multiverse import Cell, Grid, fit_multiverse
-from core.ratings.parts import Part
-from core.ratings.result import Settings
+from core.ratings.model.families.zoib import ZoibPart
+from core.ratings.model.settings import RatingsSettings
+from core.ratings.multiverse.grid import GridCell, ModelGrid, fit_multiverse
+from core.ratings.results.fitting import fit_ratings
 from tests.making import design_of, nonword_study, write_csv
 
 
@@ -30,7 +30,7 @@ def test_batch_scores_the_items_fits_twenty_models_and_finds_the_true_one(run, t
 
 def test_a_cancelled_run_resumes_with_the_numbers_of_single_fits(pool):
     frame = nonword_study(5, 24, {"lp_t": 0.5})
-    grid = Grid((("lp_t",), ("lp_t_o",)), (("nn",),))
+    grid = ModelGrid((("lp_t",), ("lp_t_o",)), (("nn",),))
     trials, seen = design_of(frame, *grid.predictors).trials, []
 
     def cancel_after_one(update):
@@ -39,12 +39,14 @@ def test_a_cancelled_run_resumes_with_the_numbers_of_single_fits(pool):
             raise Cancelled
 
     with pytest.raises(Cancelled):
-        fit_multiverse(trials, grid, Settings(), (), pool, cancel_after_one)
+        fit_multiverse(trials, grid, RatingsSettings(), (), pool, cancel_after_one)
     (begun,) = seen
     assert "of 5 models are fitted" in begun.sentence()
-    whole = fit_multiverse(trials, grid, Settings(), list(begun.fits.values()), pool, unreported)
+    whole = fit_multiverse(
+        trials, grid, RatingsSettings(), list(begun.fits.values()), pool, unreported
+    )
     assert whole.is_whole
     assert all(whole.fits[cell] is fit for cell, fit in begun.fits.items())
-    single = fit_ratings(design_of(frame, "lp_t"), Settings(), pool, unreported)
-    finding = whole.fits[Cell(("lp_t",), ())].findings["lp_t",]
-    assert finding.slopes[Part.BETA] == single.parts[0].slope("lp_t").estimate
+    single = fit_ratings(design_of(frame, "lp_t"), RatingsSettings(), pool, unreported)
+    effect = whole.fits[GridCell(("lp_t",), ())].effects["lp_t",]
+    assert effect.slopes[ZoibPart.BETA] == single.parts[0].slope("lp_t").estimate

@@ -9,19 +9,21 @@ from hypothesis import strategies as st
 
 from core.errors import InputError
 from core.progress import unreported
-from core.ratings import findings
-from core.ratings.draws import Draws, Effort
-from core.ratings.fit import chains, fit_ratings, terms
-from core.ratings.inspection import fit_and_inspect
-from core.ratings.parts import Part, Priors, regression
-from core.ratings.result import Settings
-from core.ratings.scale import label_ends, plain_order, steps_of
+from core.ratings.data.scale import label_ends, plain_order, steps_of
+from core.ratings.model.draws import Draws
+from core.ratings.model.families.zoib import ZoibPart
+from core.ratings.model.priors import Priors
+from core.ratings.model.regression import regression
+from core.ratings.model.settings import RatingsSettings, SamplerSettings
+from core.ratings.results import summaries
+from core.ratings.results.fitting import chains, fit_ratings, terms
+from core.ratings.results.plot_data import fit_with_plot_data
 from tests.making import design_of, likert_frame, write_csv
 
 
 def fit(pool, frame, high=5, **settings):
     design = design_of(frame, "logprob", low=1, high=high)
-    return fit_ratings(design, Settings(**settings), pool, unreported)
+    return fit_ratings(design, RatingsSettings(**settings), pool, unreported)
 
 
 def named(result):
@@ -90,7 +92,7 @@ def test_every_term_agrees_with_brms(run, reference):
 def test_the_truth_is_recovered_and_each_answers_chance_is_implied(pool):
     frame = likert_frame(30, 40)
     design = design_of(frame, "logprob", low=1, high=5)
-    model = fit_and_inspect(design, Settings(), pool, unreported)
+    model = fit_with_plot_data(design, RatingsSettings(), pool, unreported)
     truth = {f"b_Intercept[{k}]": value for k, value in enumerate((-1.5, -0.3, 0.6, 2), start=1)}
     for name, value in (truth | {"b_logprob": 0.4, "sd_participant__Intercept": 0.8}).items():
         term = named(model.fit)[name]
@@ -99,8 +101,8 @@ def test_the_truth_is_recovered_and_each_answers_chance_is_implied(pool):
     shares = frame.rating.value_counts(normalize=True).sort_index().to_numpy()
     for chance, share in zip(model.fit.overall.answers, shares, strict=True):
         assert chance.low < share < chance.high
-    assert model.replication.observed == pytest.approx(shares)
-    assert model.replication.predicted[0] == pytest.approx(shares, abs=0.01)
+    assert model.predictive_check.observed == pytest.approx(shares)
+    assert model.predictive_check.predicted[0] == pytest.approx(shares, abs=0.01)
     assert np.sum([band[0] for band in model.curves[0].bands[3:]], axis=0) == pytest.approx(1)
 
 
@@ -109,17 +111,17 @@ def test_two_steps_agree_with_a_logistic_mixed_model(pool):
     priors = Priors(mean_intercept=50, chance_intercept=50)  # whose shapes differ, so both are flat
     ordinal = fit(pool, likert_frame(20, 30, thresholds=(0.5,)), high=2, priors=priors)
     design = replace(ordinal.design, trials=replace(ordinal.design.trials, steps=None))
-    data = regression(design, Part.COI, priors)
+    data = regression(design, ZoibPart.COI, priors)
     sample = partial(
-        chains.sample_chain, data, pool.run(partial(chains.find_pilot, data)), Effort()
+        chains.sample_chain, data, pool.run(partial(chains.find_pilot, data)), SamplerSettings()
     )
     draws = Draws.of_chains(pool.run_all([partial(sample, [9, chain]) for chain in range(4)]))
-    logistic = pool.run(partial(terms.summarise, Part.COI, design.slopes, None, None, draws))
+    logistic = pool.run(partial(terms.summarise, ZoibPart.COI, design.slopes, (), None, draws))
     for sign, one, other in zip([-1, 1, 1, 1, 1, 1], ordinal.parts[0].terms, logistic, strict=True):
         error = np.hypot(one.mcse_mean, other.mcse_mean)
         assert abs(sign * one.estimate.mean - other.estimate.mean) < 4 * error, one.name
         assert one.sd == pytest.approx(other.sd, rel=0.15)
-    sentence = findings.effect_sentence(ordinal.effects[0], ordinal.design.trials.answers)
+    sentence = summaries.effect_sentence(ordinal.effects[0], ordinal.design.trials.answers)
     assert "the chance of “2” is" in sentence
 
 
@@ -129,7 +131,7 @@ def test_an_answer_that_nobody_chose_stays_on_the_scale(pool, unchosen):
     frame["rating"] += frame.rating >= unchosen
     result = fit(pool, frame, high=6)
     assert result.converged
-    assert f"Nobody chose “{unchosen}”" in findings.notes(result)[0]
+    assert f"Nobody chose “{unchosen}”" in summaries.notes(result)[0]
     assert result.overall.answers[unchosen - 1].high < 0.01
     assert abs(named(result)["b_logprob"].estimate.mean - 0.4) < 0.15
 
@@ -139,7 +141,7 @@ def test_participants_who_always_give_one_answer_are_kept(pool):
     frame["rating"] = frame.participant.map({"P001": 5, "P002": 3}).fillna(frame.rating)
     result = fit(pool, frame)
     assert result.converged
-    assert findings.notes(result) == ["Kept: 2 participants who always gave one answer."]
+    assert summaries.notes(result) == ["Kept: 2 participants who always gave one answer."]
     assert result.parts[0].draws.by_participant[:, :, 0].mean(axis=(0, 1)).argmax() == 0
 
 

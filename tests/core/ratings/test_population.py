@@ -9,16 +9,18 @@ from scipy.special import expit
 
 from core.pool import InProcess
 from core.progress import unreported
-from core.ratings.contrasts import dials
-from core.ratings.draws import CHAINS, EFFECT_DRAWS, Draws
-from core.ratings.fit import population_effects
-from core.ratings.logistic_normal import expected_logistic
-from core.ratings.parts import PARTS, Form, Part
-from core.ratings.population import outcomes_for_curves, outcomes_for_effects
+from core.ratings.model.contrasts import focal_predictors
+from core.ratings.model.draws import CHAINS, EFFECT_DRAWS, Draws
+from core.ratings.model.families.cumulative import CumulativePart
+from core.ratings.model.families.zoib import FORM_PARTS, ZoibPart
+from core.ratings.model.logistic_normal import expected_logistic
+from core.ratings.model.settings import ZoibForm
+from core.ratings.results.fitting import population_effects
+from core.ratings.results.population import outcomes_for_curves, outcomes_for_effects
 from tests.making import design_of, likert_frame, ratings_frame
 
 PEOPLE = 400_000
-CUTS = np.array([-1.4, 0, 0.8, 2.5])
+THRESHOLDS = np.array([-1.4, 0, 0.8, 2.5])
 
 
 @given(st.floats(-12, 12), st.floats(0, 40))
@@ -45,7 +47,7 @@ class Known:
 
     def draws(self):
         below = self.correlation[np.tril_indices(len(self.sd), -1)]
-        values = self.coefficients, CUTS, [self.item_sd], self.sd, below, [], [], []
+        values = self.coefficients, THRESHOLDS, [self.item_sd], self.sd, below, [], [], []
         return Draws(*(np.tile(one, (CHAINS, EFFECT_DRAWS, 1)) for one in values))
 
     def eta(self, x, random):
@@ -63,12 +65,12 @@ def simulated(frame, parts, form, **changes):
     logprob, tone = rows.logprob - frame.logprob.mean(), rows.tone == "b"
     x = np.c_[np.ones(len(rows)), logprob, tone, logprob * tone, rows.group == "b"]
     etas = [part.eta(x, random) for part in parts.values()]
-    if Part.ORDINAL in parts:
-        above = expit(etas[0][:, None] - CUTS)
+    if CumulativePart.ORDINAL in parts:
+        above = expit(etas[0][:, None] - THRESHOLDS)
         return np.mean([1 - above[:, 0], above[:, -1], above.mean(axis=1)], axis=1)
     mean, first, second = map(expit, etas)
     bottom, top = first, (1 - first) * second
-    if form is Form.BRMS:
+    if form is ZoibForm.BRMS:
         bottom, top = first * (1 - second), first * second
     return np.mean([bottom, top, top + (1 - bottom - top) * mean], axis=1)
 
@@ -80,9 +82,9 @@ def means(outcomes, low, span):
 @pytest.mark.parametrize(
     ("make", "low", "high", "form"),
     [
-        (ratings_frame, 0, 100, Form.ZERO_FIRST),
-        (ratings_frame, 0, 100, Form.BRMS),
-        (likert_frame, 1, 5, Form.ZERO_FIRST),
+        (ratings_frame, 0, 100, ZoibForm.ZERO_FIRST),
+        (ratings_frame, 0, 100, ZoibForm.BRMS),
+        (likert_frame, 1, 5, ZoibForm.ZERO_FIRST),
     ],
 )
 def test_effects_and_curves_are_those_of_simulated_new_participants_and_items(
@@ -94,7 +96,7 @@ def test_effects_and_curves_are_those_of_simulated_new_participants_and_items(
     frame = frame[(frame.tone == "a") | (frame.participant > "P002")]
     names, pair = ("logprob", "tone", "group"), ("logprob", "tone")
     design = design_of(frame, *names, low=low, high=high, interactions=(pair,))
-    family = (Part.ORDINAL,) if design.trials.steps else PARTS[form]
+    family = (CumulativePart.ORDINAL,) if design.trials.steps else FORM_PARTS[form]
     parts = {part: Known(design, seed) for seed, part in enumerate(family)}
     draws = {part: known.draws() for part, known in parts.items()}
 
@@ -115,15 +117,17 @@ def test_effects_and_curves_are_those_of_simulated_new_participants_and_items(
         "groupb": pytest.approx(after(group="b") - after(group="a"), abs=0.002),
         "logprob:toneb": pytest.approx(step(tone="b") - step(tone="a"), abs=0.002),
     }
-    moves = [dials(design)[0].at(-4)]
+    moves = [focal_predictors(design)[0].at(-4)]
     (point,) = outcomes_for_curves(design, form, draws, moves, InProcess(), unreported)
     assert point[:3, 0] == pytest.approx(after(logprob=-4), abs=0.002)
 
 
-@pytest.mark.parametrize(("form", "fitted"), [(Form.ZERO_FIRST, Part.ONE), (Form.BRMS, Part.ZOI)])
+@pytest.mark.parametrize(
+    ("form", "fitted"), [(ZoibForm.ZERO_FIRST, ZoibPart.ONE), (ZoibForm.BRMS, ZoibPart.ZOI)]
+)
 def test_without_bottom_ratings_the_one_logistic_part_is_the_chance_of_the_top(form, fitted):
     design = design_of(ratings_frame().query("rating > 0"), "logprob")
-    parts = {Part.BETA: Known(design, 1), fitted: Known(design, 2)}
+    parts = {ZoibPart.BETA: Known(design, 1), fitted: Known(design, 2)}
     draws = {part: known.draws() for part, known in parts.items()}
     x, random = np.tile(design.columns.T, (2_000, 1)), np.random.default_rng(0)
     mean, top = (expit(known.eta(x, random)) for known in parts.values())
@@ -135,10 +139,10 @@ def test_without_bottom_ratings_the_one_logistic_part_is_the_chance_of_the_top(f
 def test_a_curve_over_a_sample_of_many_rows_is_that_over_all_of_them():
     frame = ratings_frame(30, 100)
     frame["order"] = stats.norm.rvs(0, 2, len(frame), random_state=1)
-    design, form = design_of(frame, "logprob", "order"), Form.ZERO_FIRST
-    draws = {part: Known(design, seed).draws() for seed, part in enumerate(PARTS[form])}
+    design, form = design_of(frame, "logprob", "order"), ZoibForm.ZERO_FIRST
+    draws = {part: Known(design, seed).draws() for seed, part in enumerate(FORM_PARTS[form])}
     sampled, whole = (
-        outcomes(design, form, draws, [dials(design)[0].at(-6)], InProcess(), unreported)
+        outcomes(design, form, draws, [focal_predictors(design)[0].at(-6)], InProcess(), unreported)
         for outcomes in (outcomes_for_curves, outcomes_for_effects)
     )
     assert sampled == pytest.approx(whole, abs=0.002)

@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtGui import QImage
 
 from core.errors import InputError
-from core.phonology.stimuli import Stimuli
+from core.phonology.stimuli.stimulus_list import Stimuli
 from core.progress import unreported
 from core.project.state import Project
 from core.report.document import Drawn

@@ -13,10 +13,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.project.file.archive import open_project, save_project
-from core.project.state import Project, Step
-from core.ratings.parts import Form, Priors
-from core.ratings.posterior_files import save_draws
-from core.ratings.result import Settings
+from core.project.state import Project
+from core.project.steps import Step
+from core.ratings.model.priors import Priors
+from core.ratings.model.settings import RatingsSettings, ZoibForm
+from core.ratings.results.posterior_files import save_draws
 from core.report.actions import report_task
 from core.report.brms import r_string
 from core.report.document import Paragraph
@@ -139,7 +140,9 @@ def test_the_methods_give_what_was_used_and_cite_it(whole):
 
 
 def test_an_out_of_date_result_is_reported_as_it_was_and_said_to_be_so(whole):
-    text = text_of(replace(whole, ratings_settings=Settings(Form.BRMS, 8, Priors(slope=3))))
+    text = text_of(
+        replace(whole, ratings_settings=RatingsSettings(ZoibForm.BRMS, 8, Priors(slope=3)))
+    )
     assert text.startswith("The model of the ratings is out of date")
     assert "The multiverse is out of date" in text
     assert "with seed 7" in text

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from core.project.file.codec import Json
-from core.project.file.migrations import from_format_1
+from core.project.file.migrations import format_1_records, from_format_1
 from core.project.state import Project
 
 
@@ -15,7 +15,7 @@ class Migration(NamedTuple):
     """Works out what takes today's code, once all is read."""
 
 
-MIGRATIONS = {1: Migration(from_format_1.reshape, from_format_1.complete)}
+MIGRATIONS = {1: Migration(format_1_records.reshape, from_format_1.complete)}
 """By the format that each starts from."""
 FORMAT_VERSION = max(MIGRATIONS) + 1
 

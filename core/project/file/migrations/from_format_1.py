@@ -5,19 +5,15 @@ were too narrow. Its results also held the names of people and files.
 """
 
 from dataclasses import replace
-from pathlib import PurePosixPath
 
-from core.contours.result import ContourFit
-from core.contours.rises import RECORDINGS, TABLE, speaker_column
-from core.contours.tokens import Measurements, Selection
+from core.contours.description.rises import RECORDINGS, TABLE, speaker_column
+from core.contours.measurement.tokens import Measurements, Selection
+from core.contours.model.estimates import ContourFit
 from core.fingerprints import fingerprint
 from core.pool import InProcess
 from core.progress import unreported
-from core.project.file.codec import Json
-from core.project.file.currency import NEVER_CURRENT
+from core.project.file.up_to_date import NEVER_CURRENT, trials_alike
 from core.project.state import (
-    CONTOUR_EXAMPLE,
-    RATINGS_EXAMPLE,
     MeasuredTable,
     Project,
     Recordings,
@@ -26,25 +22,11 @@ from core.project.state import (
     model_revision,
 )
 from core.project.study import SOURCE
-from core.ratings.fit import population_effects
-from core.ratings.inspection import Model, population_curves
-from core.ratings.trials import Trials
+from core.ratings.data.trials import Trials
+from core.ratings.model.design import Design
+from core.ratings.results.fitting import population_effects
+from core.ratings.results.plot_data import FittedModel, population_curves
 from core.tables.codes import Key, key_for, speaker_key
-
-
-def reshape(record: dict[str, Json]) -> None:
-    match record.get("@"):
-        case "Finding":
-            record["change"] = None  # a multiverse keeps no draws to work it out from
-        case "CellFit":
-            record["key"] = NEVER_CURRENT
-        case "Responses":
-            is_example = record["table"].get("name") == RATINGS_EXAMPLE
-            record["public_notes"] = record["notes"] if is_example else []
-        case "Corpus":
-            del record["name"], record["fields"]
-        case "Recordings":
-            record["is_example"] = PurePosixPath(record["corpus"]["folder"]).name == CONTOUR_EXAMPLE
 
 
 def complete(project: Project) -> Project:
@@ -53,17 +35,24 @@ def complete(project: Project) -> Project:
 
 def _with_ratings_renewed(project: Project) -> Project:
     key = project.study.participant_key if project.study else {}
+    design = project.study and project.study.design
+    current = design.trials if isinstance(design, Design) else None
     multiverse = project.multiverse
     if multiverse:
         found = replace(multiverse.value, trials=_coded_trials(multiverse.value.trials, key))
         multiverse = replace(multiverse, value=found, revision=NEVER_CURRENT)
-    fits = tuple(_renewed_model(result, key) for result in project.ratings_fits)
+    fits = tuple(_renewed_model(result, key, current) for result in project.ratings_fits)
     return replace(project, ratings_fits=fits, multiverse=multiverse)
 
 
-def _renewed_model(result: Result[Model], key: Key) -> Result[Model]:
+def _renewed_model(
+    result: Result[FittedModel], key: Key, current: Trials | None
+) -> Result[FittedModel]:
     fit = result.value.fit
-    design = replace(fit.design, trials=_coded_trials(fit.design.trials, key))
+    trials = _coded_trials(fit.design.trials, key)
+    if current and trials_alike(noted := replace(trials, notes=current.notes), current):
+        trials = noted  # the same rows, of which today's notes are true
+    design = replace(fit.design, trials=trials)
     form = fit.settings.form
     overall, effects = population_effects(design, form, fit.draws, InProcess(), unreported)
     fit = replace(fit, design=design, overall=overall, effects=effects)

@@ -1,0 +1,197 @@
+"""The commands that fit ratings."""
+
+from argparse import ArgumentParser, Namespace
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from core.batch.command import Answer, NewCommand, add_fit_options, names, open_table, show_progress
+from core.batch.outputs import OutputFile
+from core.batch.stimuli import add_scoring_options, read_list, scored
+from core.errors import InputError
+from core.pool import Pool
+from core.project.matching import UNMATCHED, bare, joined, match
+from core.ratings.data.roles import Predictor, Roles, looks_like_factor
+from core.ratings.data.scale import label_ends, labels_in, plain_order
+from core.ratings.data.trials import select_trials
+from core.ratings.importers.headers import HEADERS
+from core.ratings.model.design import build_design
+from core.ratings.model.families import family_of
+from core.ratings.model.settings import RatingsSettings, ZoibForm
+from core.ratings.multiverse.grid import (
+    ModelGrid,
+    Option,
+    fit_multiverse,
+    options,
+    refuse_unfit_grid,
+    usual_grid,
+)
+from core.ratings.multiverse.tables import effects_sheet
+from core.ratings.results import summaries
+from core.ratings.results.fitting import fit_ratings, warm_up
+from core.ratings.results.ranking import ranking_sheet
+from core.tables.table import Column, Table
+from core.wording import listed, quoted
+
+
+def add_commands(new: NewCommand) -> None:
+    single = new("fit-ratings", "fit the ZOIB, or on few steps the ordinal model", _fit_ratings)
+    single.add_argument(
+        "--predictors", type=names, required=True, metavar="A[,B…]", help="A:B is an interaction"
+    )
+    single.add_argument("--factors", type=names, default=[], help="predictors that are categories")
+    single.add_argument("--numbers", type=names, default=[], help="predictors that are quantities")
+    single.add_argument(
+        "--implied", action="store_true", help="print P(0), P(1) and the expected rating instead"
+    )
+    every = new("multiverse", "fit and rank every pairing of probability and density", _multiverse)
+    for axis in ("probabilities", "densities"):
+        every.add_argument(f"--{axis}", type=names, metavar="A[,B…]", help="default: the paper's")
+    every.add_argument(
+        "--ranking", type=OutputFile, metavar="OUT.csv", help="also write the ranking"
+    )
+    for parser in (single, every):
+        _add_study_options(parser)
+
+
+def _add_study_options(parser: ArgumentParser) -> None:
+    add_fit_options(parser)
+    scale = parser.add_mutually_exclusive_group(required=True)
+    scale.add_argument("--scale", nargs=2, type=float, metavar=("LOW", "HIGH"))
+    scale.add_argument(
+        "--answers", nargs="+", metavar="LABEL", help="labelled ratings, lowest first"
+    )
+    parser.add_argument(
+        "--form", type=ZoibForm, choices=list(ZoibForm), default=ZoibForm.ZERO_FIRST
+    )
+    for role in HEADERS:
+        parser.add_argument(f"--{role}", metavar="COL", help=f"the column that holds the {role}")
+    parser.add_argument("--stimuli", type=Path, metavar="FILE", help="if the items are mere names")
+    add_scoring_options(parser, needs_lexicon=False)
+
+
+def _fit_ratings(chosen: Namespace, pool: Pool) -> Answer:
+    table, roles, notes = _open_study(chosen, pool)
+    factors, numbers = (
+        [table.column(n) for n in given] for given in (chosen.factors, chosen.numbers)
+    )
+    products = [name for name in chosen.predictors if name.count(":") == 1 and not table.find(name)]
+    pairs = tuple(
+        (first.strip(), second.strip()) for first, second in (p.split(":") for p in products)
+    )
+    singles = [name for name in chosen.predictors if name not in products]
+    singles += dict.fromkeys(name for pair in pairs for name in pair if name not in singles)
+    predictors = []
+    for name in singles:
+        column = table.column(name)
+        is_factor = column in factors or (column not in numbers and looks_like_factor(column))
+        predictors.append(Predictor(name, is_factor))
+    trials = select_trials(table, replace(roles, predictors=tuple(predictors), interactions=pairs))
+    fit = fit_ratings(
+        build_design(trials), RatingsSettings(chosen.form, chosen.seed), pool, show_progress
+    )
+    sheet = summaries.implied_sheet if chosen.implied else summaries.terms_sheet
+    return sheet(fit), [
+        *notes,
+        trials.summary(),
+        family_of(trials).why_chosen(),
+        *summaries.notes(fit),
+        summaries.overall_sentence(fit),
+        *(
+            line
+            for effect in fit.effects
+            for line in summaries.effect_lines(effect, trials.answers)
+        ),
+        fit.verdict(),
+    ]
+
+
+def _multiverse(chosen: Namespace, pool: Pool) -> Answer:
+    table, roles, notes = _open_study(chosen, pool)
+    numbers = [column.name for column in table.columns if column.is_numeric()]
+    usual, gnm = usual_grid(numbers), [option for option in options(numbers) if len(option) > 1]
+
+    def axis(given: list[str] | None, default: tuple[Option, ...]) -> tuple[Option, ...]:
+        if given is None:
+            return default
+        return tuple(
+            gnm[0] if gnm and n.casefold() == "gnm" else (table.column(n).name,) for n in given
+        )
+
+    grid = ModelGrid(
+        axis(chosen.probabilities, usual.probabilities), axis(chosen.densities, usual.densities)
+    )
+    if not grid.cells:
+        raise InputError(
+            f"{table.name} has no scores. Give --lexicon, or name the --probabilities."
+        )
+    refuse_unfit_grid(grid)
+    predictors = tuple(Predictor(name, is_factor=False) for name in grid.predictors)
+    trials = select_trials(table, replace(roles, predictors=predictors))
+    found = fit_multiverse(
+        trials, grid, RatingsSettings(chosen.form, chosen.seed), (), pool, show_progress
+    )
+    if chosen.ranking:
+        ranking_sheet(found.ranked).save(chosen.ranking)
+    return effects_sheet(found), [
+        *notes,
+        trials.summary(),
+        family_of(trials).why_chosen(),
+        *trials.note_texts(),
+        found.sentence(),
+    ]
+
+
+def _open_study(chosen: Namespace, pool: Pool) -> tuple[Table, Roles, list[str]]:
+    """With a lexicon, the table gains each item's scores."""
+    warm_up(pool)
+    table = open_table(chosen)
+    participant, item, rating = (
+        _role_column(table, role, getattr(chosen, role)) for role in HEADERS
+    )
+    notes = [
+        f"Participants are in “{participant.name}”, items in “{item.name}” "
+        f"and ratings in “{rating.name}”."
+    ]
+    if chosen.stimuli and not chosen.lexicon:
+        raise InputError("Give the --lexicon that the stimuli are to be scored against.")
+    if chosen.lexicon:
+        items = read_list(chosen, chosen.stimuli) if chosen.stimuli else _items_of(table, item)
+        stimuli, said = scored(chosen, items, None)
+        matching = match(item.texts, stimuli, {})
+        table.refuse(item, matching.places[item.codes] == UNMATCHED, "matches no stimulus")
+        table, notes = joined(table, item, stimuli, matching), [*notes, *said, matching.summary()]
+    answers = tuple(chosen.answers or _answers_on(chosen.scale, rating, table))
+    notes += [f"From the lowest, the answers are {listed([*map(quoted, answers)], 19)}."] * bool(
+        answers
+    )
+    ends = chosen.scale or (None, None)
+    return (
+        table,
+        Roles(participant.name, item.name, rating.name, ends[0], ends[1], answers=answers),
+        notes,
+    )
+
+
+def _answers_on(scale: list[float], rating: Column, table: Table) -> tuple[str, ...]:
+    labels = labels_in(rating)
+    if (answers := plain_order(labels)) and list(label_ends(answers)) == scale:
+        return answers
+    if answers or (labels and not rating.is_numeric()):
+        raise InputError(
+            f"The ratings in {table.name} are labels: {listed([*map(quoted, labels)], 19)}. In "
+            "place of --scale, give --answers and every label of the scale, lowest first."
+        )
+    return ()
+
+
+def _items_of(table: Table, item: Column) -> Table:
+    codes, first = np.unique(item.codes, return_index=True)
+    column = Column("item", tuple(map(bare, item.texts)), item.values, codes)
+    return Table(table.name, (column,), table.row_numbers[first])
+
+
+def _role_column(table: Table, role: str, given: str | None) -> Column:
+    guess = table.guess(*HEADERS[role])
+    return table.column(given or (guess.name if guess else role))

@@ -1,0 +1,1 @@
+"""Recordings with their TextGrids, and the syllables in them."""

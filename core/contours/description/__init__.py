@@ -1,0 +1,1 @@
+"""The measured contours and rises, before any model."""

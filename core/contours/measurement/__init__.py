@@ -1,0 +1,1 @@
+"""From a recording's F0 to each token's L, H and M."""

@@ -1,0 +1,75 @@
+"""Tables of a contour study, rounded for people to read, in the window and in the report."""
+
+from collections import Counter
+
+from core.contours.measurement.tokens import Measurements
+from core.contours.model.estimates import PARAMETER_SETS, PARAMETERS, ContourFit, ParameterEstimate
+from core.contours.results import summaries
+from core.contours.results.targets import Targets
+from core.tables.output import Sheet
+from core.wording import rounded
+
+_MEASURES = ("L (ms)", "H (ms)", "M (Hz)")
+
+
+def counts(measured: Measurements) -> Sheet:
+    """The tokens of each speaker and condition, by status."""
+    statuses = [status for status, _ in Counter(t.status for t in measured.tokens).most_common()]
+    cells = Counter((t.speaker, t.context.condition, t.status) for t in measured.tokens)
+    groups = dict.fromkeys(cell[:2] for cell in cells)
+    rows = [[*group, *(str(cells[*group, status]) for status in statuses)] for group in groups]
+    return Sheet(["Speaker", "Condition", *statuses], rows)
+
+
+def estimates(fit: ContourFit) -> Sheet:
+    rows = [
+        [one.meaning, one.name, rounded(estimate.value), estimate.interval() or remark, one.unit]
+        for one, estimate, remark in summaries.estimate_rows(fit)
+    ]
+    return Sheet(["Meaning", "Term", "Estimate", "95% interval", "Unit"], rows)
+
+
+def errors(fit: ContourFit) -> Sheet:
+    rows = [[name] for name in _MEASURES]
+    for linear in (False, True):
+        for row, error, explained in zip(rows, *summaries.agreement(fit, linear), strict=True):
+            row += [rounded(error), f"{explained:z.3f}"]
+    return Sheet(["", "RMS error", "R²", "Linear models: RMS error", "Their R²"], rows)
+
+
+def covariance(fit: ContourFit) -> Sheet:
+    sigma = fit.estimation.optimum.covariance
+    rows = [[name, *map(rounded, sigma[at])] for at, name in enumerate(_MEASURES)]
+    return Sheet(["Covariance of errors, Σ", *_MEASURES], rows)
+
+
+def groups(fit: ContourFit, parameter_set: str) -> Sheet:
+    first, chosen = next(iter(fit.groups), ""), PARAMETER_SETS[parameter_set]
+    rows = {
+        f"{level} ({len(own.rises):,} tokens)": own.estimates for level, own in fit.groups.items()
+    }
+    rows |= {f"{level} − {first}": gaps for level, gaps in fit.differences.items()}
+    return Sheet(
+        ["Estimate (95% interval)", *(one.name for one in PARAMETERS[chosen])],
+        [[name, *map(_with_interval, own[chosen])] for name, own in rows.items()],
+    )
+
+
+def targets(tested: Targets | None) -> Sheet:
+    rows = tested and [
+        [
+            one.name,
+            str(one.variant.free.sum()),
+            rounded(one.log_likelihood, 6),
+            rounded(tested.aic_gap(one)),
+            rounded(one.p, 2),
+            tested.verdict(one),
+        ]
+        for one in tested.models
+    ]
+    return Sheet(["Model", "Parameters", "Log-likelihood", "ΔAIC", "p", "Verdict"], rows or [])
+
+
+def _with_interval(estimate: ParameterEstimate) -> str:
+    interval = f"  ({estimate.interval()})" * bool(estimate.interval())
+    return rounded(estimate.value) + interval or "not pinned down"

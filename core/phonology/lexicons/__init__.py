@@ -1,0 +1,1 @@
+"""Languages, their romanisations, and the lexicons that stimuli are scored against."""

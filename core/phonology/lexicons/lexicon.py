@@ -1,0 +1,162 @@
+"""The two kinds of lexicon: analysed syllables, and words of any length."""
+
+import csv
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from core.arrays import Floats, Indices
+from core.fingerprints import fingerprint
+from core.phonology.lexicons.language import Language, bundled_language, syllables_file
+from core.phonology.segments.forms import Body, Syllable, Word
+from core.phonology.segments.tones import NEUTRAL
+from core.phonology.settings import Counts, ScoringSettings
+from core.wording import counted
+
+
+class Entry(NamedTuple):
+    frequency: float
+    homophones: int
+    characters: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class WordLexicon:
+    name: str
+    segments: tuple[str, ...]
+    rows: tuple[str, ...]
+    """One character a segment, whose code is its place in `segments`."""
+    frequency: Floats
+    notes: tuple[str, ...] = ()
+
+    @classmethod
+    def of(
+        cls, name: str, words: Sequence[Word], frequency: Floats, notes: tuple[str, ...] = ()
+    ) -> Self:
+        segments = tuple(sorted({segment for word in words for segment in word}))
+        letters = {segment: chr(code) for code, segment in enumerate(segments)}
+        rows = tuple("".join([letters[segment] for segment in word]) for word in words)
+        return cls(name, segments, rows, frequency, notes)
+
+    @cached_property
+    def _letters(self) -> dict[str, str]:
+        return {segment: chr(code) for code, segment in enumerate(self.segments)}
+
+    def encode(self, word: Word) -> str:
+        """A segment that the lexicon lacks gets the code after the last."""
+        lacking = chr(len(self.segments))
+        return "".join([self._letters.get(segment, lacking) for segment in word])
+
+    def decode(self, row: str) -> Word:
+        return tuple(self.segments[ord(letter)] for letter in row)
+
+    def weights(self, counts: Counts) -> Floats:
+        return self.frequency if counts is Counts.TOKEN else np.ones(len(self.rows))
+
+    def summary(self) -> str:
+        return (
+            f"{counted(len(self.rows), 'word')} made of {counted(len(self.segments), 'segment')}."
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class SyllableLexicon:
+    name: str
+    entries: Mapping[Syllable, Entry]
+    """The corpus, from which everything is counted."""
+    language: Language
+    dictionary: Mapping[Syllable, Entry] = field(default_factory=dict)
+    """Further real syllables, which count for nothing."""
+    notes: tuple[str, ...] = ()
+
+    @cached_property
+    def inventory(self) -> tuple[tuple[str, ...], ...]:
+        """The values that each slot takes, in the language's order."""
+        language = self.language
+        glides = ("", *language.glides)
+        usual = (
+            [initial + glide for initial in language.initials for glide in glides],
+            [glide + nucleus for glide in glides for nucleus in language.nuclei],
+            language.codas,
+            language.tones,
+        )
+        found = (set(values) for values in zip(*self.entries, strict=True))
+        return tuple(
+            tuple(value for value in order if value in values)
+            for order, values in zip(usual, found, strict=True)
+        )
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return fingerprint(self.name, self.entries)
+
+    @cached_property
+    def codes(self) -> Indices:
+        return self.encode(list(self.entries))
+
+    @cached_property
+    def frequency(self) -> Floats:
+        return np.array([entry.frequency for entry in self.entries.values()], dtype=float)
+
+    @cached_property
+    def real(self) -> Mapping[Syllable, Entry]:
+        return {**self.dictionary, **self.entries}
+
+    @cached_property
+    def real_bodies(self) -> set[Body]:
+        return {syllable.body for syllable in self.real}
+
+    def encode(self, syllables: Sequence[Syllable]) -> Indices:
+        """(4, syllables): places in the inventory. What it lacks gets the place after the last."""
+        codes = []
+        for slot, values in enumerate(self.inventory):
+            places = {value: place for place, value in enumerate(values)}
+            codes.append([places.get(syllable[slot], len(values)) for syllable in syllables])
+        return np.array(codes, dtype=np.intp)
+
+    def weights(self, counts: Counts) -> Floats:
+        return self.frequency if counts is Counts.TOKEN else np.ones(len(self.entries))
+
+    def as_words(self) -> WordLexicon:
+        return WordLexicon.of(self.name, [one.segments for one in self.entries], self.frequency)
+
+    def analysed(self, settings: ScoringSettings) -> Self:
+        """With glides and neutral tones placed as the settings say."""
+        entries, dictionary = self.entries, self.dictionary
+        if NEUTRAL in self.language.by_number.values() and not settings.keep_neutral_tone:
+            entries = {one: entry for one, entry in entries.items() if one.tone != NEUTRAL}
+            dictionary = self.real
+        if settings.glide_in_nucleus:
+            entries, dictionary = (
+                {self.language.glide_in_nucleus(one): entry for one, entry in part.items()}
+                for part in (entries, dictionary)
+            )
+        return replace(self, entries=entries, dictionary=dictionary)
+
+    def summary(self) -> str:
+        onsets, nuclei, codas, tones = map(len, self.inventory)
+        return (
+            f"{counted(len(self.entries), 'syllable')}, with {counted(onsets, 'onset')}, "
+            f"{nuclei} {'nucleus' if nuclei == 1 else 'nuclei'}, {counted(codas, 'coda')} and "
+            f"{counted(tones, 'tone')}. {self.language.credit}"
+        ).strip()
+
+
+type Lexicon = SyllableLexicon | WordLexicon
+
+
+@cache
+def bundled_lexicon(name: str) -> SyllableLexicon:
+    with syllables_file(name).open(encoding="utf-8", newline="") as file:
+        rows: Iterable[list[str]] = list(csv.reader(file))[1:]
+    found = {Syllable(*row[:4]): Entry(float(row[4]), int(row[5]), row[6]) for row in rows}
+    language = bundled_language(name)
+    return SyllableLexicon(
+        language.name,
+        {syllable: entry for syllable, entry in found.items() if entry.frequency},
+        language,
+        {syllable: entry for syllable, entry in found.items() if not entry.frequency},
+    )

@@ -1,0 +1,1 @@
+"""Phonotactic probability and neighbourhood density."""

@@ -1,0 +1,1 @@
+"""IPA symbols, tones and features, and the syllables and words that they make."""

@@ -1,0 +1,1 @@
+"""Reading, writing and typing a transcription in any notation."""

@@ -1,0 +1,147 @@
+"""A transcription in any notation: how it is read, written and mended."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+
+from core.phonology.lexicons.lexicon import Lexicon, SyllableLexicon
+from core.phonology.segments.features import differing
+from core.phonology.segments.forms import Form, ParseError, Syllable, written
+from core.phonology.segments.symbols import from_praat, to_praat
+from core.phonology.segments.tones import LETTERS, NEUTRAL, TONE, tone_distance
+from core.phonology.transcription.ipa import LoneDigits, SyllableReader, WordReader
+
+LONGEST = 200
+IPA, PRAAT, SEGMENTS = "ipa", "praat", "segments"
+"""These three are read alike, since none can be mistaken for another."""
+_NAMES = {IPA: "IPA", PRAAT: "Praat trigraphs", SEGMENTS: "Spaced segments"}
+
+type Reading = Form | ParseError
+
+
+class Notations:
+    """All the ways of writing the items of one lexicon."""
+
+    def __init__(
+        self, lexicon: Lexicon, lone_digits: LoneDigits | None, glide_in_nucleus: bool
+    ) -> None:
+        self._lexicon, self._glide_in_nucleus = lexicon, glide_in_nucleus
+        self._language = lexicon.language if isinstance(lexicon, SyllableLexicon) else None
+        self.romanisations = self._language.romanisations if self._language else {}
+        self._ipa = (
+            SyllableReader(lexicon, lone_digits)
+            if isinstance(lexicon, SyllableLexicon)
+            else WordReader(lexicon.segments)
+        )
+        romanised = {key: romanisation.name for key, romanisation in self.romanisations.items()}
+        self.names = {IPA: ""} | romanised | _NAMES
+
+    def read(self, text: str, notation: str) -> Reading:
+        if len(text) > LONGEST:
+            return ParseError(
+                f"This is longer than the limit of {LONGEST} characters.", 0, len(text)
+            )
+        reading: Reading
+        if is_barred(text) and isinstance(self._ipa, SyllableReader):
+            reading = self._ipa.read_slots(text)
+        elif notation in self.romanisations and not _is_bracketed_ipa(text):
+            reading = self.romanisations[notation].read(text)
+        else:
+            reading = self._ipa.read(text)
+        if self._language and self._language.glides and isinstance(reading, Syllable):
+            place = self._language.glide_in_onset
+            return (self._language.glide_in_nucleus if self._glide_in_nucleus else place)(reading)
+        return reading
+
+    def spell(self, form: Form, notation: str) -> str | None:
+        """None where the notation has no spelling for it."""
+        if notation in self.romanisations:
+            assert self._language is not None
+            syllable = self._language.glide_in_onset(Syllable(*form))
+            return self.romanisations[notation].spell(syllable)
+        text = " ".join(filter(None, form)) if notation == SEGMENTS else written(form)
+        return to_praat(text) if notation == PRAAT else text
+
+    def entry(self, form: Form, notation: str) -> str:
+        """What to put in a list of that notation, so that it is read as `form`."""
+        ways = (self.spell(form, notation), f"[{written(form)}]")
+        return next((w for w in ways if w and self.read(w, notation) == form), "|".join(form))
+
+    def suiting(self, texts: Sequence[str]) -> dict[str, list[Reading]]:
+        """The notations that read the most of `texts`, each with its readings."""
+        readings = {
+            notation: [self.read(text, notation) for text in texts]
+            for notation in (IPA, *self.romanisations)
+        }
+        faults = {notation: sum(map(_fault, found)) for notation, found in readings.items()}
+        return {
+            key: found for key, found in readings.items() if faults[key] == min(faults.values())
+        }
+
+    def suggestion(self, text: str, problem: ParseError, notation: str) -> str | None:
+        """The likeliest mended text: the same item from another notation, or one symbol changed."""
+        if problem.is_lone_digit or len(text) > LONGEST:
+            return None
+        for other in (IPA, *self.romanisations):
+            reading = self.read(text, other)
+            if not isinstance(reading, ParseError) and TONE.search(text):
+                return self.entry(reading, notation)
+        head, wrong, tail = (
+            text[: problem.start],
+            text[problem.start : problem.end],
+            text[problem.end :],
+        )
+        # The font joins a level tone's two letters only at the end of a line.
+        tail = re.sub(rf"(?<![{LETTERS}])([{LETTERS}])\1$", r"\1", tail)
+        if not head + tail:
+            return None
+        mended = {
+            (one := head + piece + tail): self.read(one, notation)
+            for piece in self._replacements(wrong, notation)
+        }
+        readable = [one for one, reading in mended.items() if not isinstance(reading, ParseError)]
+        if notation in self.romanisations and len(readable) > 1:
+            # No letter is nearer to the wrong one than another, so a choice would be a guess.
+            return head + tail if head + tail in readable and not wrong.isalpha() else None
+        return next(iter(readable), None)
+
+    @cached_property
+    def symbols(self) -> list[list[str]]:
+        """The language's own symbols, by kind."""
+        if (language := self._language) is None:
+            assert not isinstance(self._lexicon, SyllableLexicon)
+            return [list(self._lexicon.segments)]
+        seen = {""}
+        kinds = [(*language.initials, *language.glides), language.nuclei, language.codas]
+        groups = []
+        for kind in kinds:
+            groups.append([symbol for symbol in kind if symbol not in seen])
+            seen.update(kind)
+        return [*groups, [tone for tone in language.tones if tone]]
+
+    def _replacements(self, wrong: str, notation: str) -> list[str]:
+        wrong = from_praat(wrong)
+        if notation in self.romanisations:
+            return [] if TONE.fullmatch(wrong) else ["", *self.romanisations[notation].pieces]
+        if self._language and TONE.fullmatch(wrong):
+            return sorted(self._language.tones, key=lambda tone: tone_distance(wrong, tone))
+        symbols = [symbol for group in self.symbols for symbol in group]
+        distances = dict(zip(symbols, differing([wrong.lower()], symbols)[0], strict=True))
+        alike = sorted((s for s in symbols if distances[s] >= 0), key=distances.__getitem__)
+        return [*alike, ""]
+
+
+def is_barred(text: str) -> bool:
+    """Whether it is written `onset|nucleus|coda|tone`. Praat's `\\|v` is a trigraph."""
+    return "|" in text.replace("\\|", "")
+
+
+def _is_bracketed_ipa(text: str) -> bool:
+    return text.lstrip().startswith(("[", "/")) and any(c in text for c in LETTERS + NEUTRAL)
+
+
+def _fault(reading: Reading) -> float:
+    """A lone digit is IPA that is all but read."""
+    return isinstance(reading, ParseError) * (
+        0.5 if getattr(reading, "is_lone_digit", False) else 1
+    )

@@ -1,0 +1,70 @@
+"""The state that each step of a project is in, apart from any work under way on it."""
+
+from collections.abc import Callable
+from typing import Any
+
+from core.contours.results.summaries import warnings
+from core.errors import InputError
+from core.project.state import Project, Recordings
+from core.project.steps import Step, StepState
+
+
+def stimuli(project: Project) -> StepState:
+    if not project.stimuli.rows:
+        return StepState.EMPTY
+    if not project.stimuli.scored_list.is_done:
+        return StepState.RUNNING
+    return _ready_unless(project.stimuli.scored_list.problems)
+
+
+def ratings(project: Project) -> StepState:
+    if project.study is None:
+        return StepState.EMPTY
+    return _ready_unless(isinstance(project.study.design, InputError))
+
+
+def ratings_model(project: Project) -> StepState:
+    return _of_result(project, Step.RATINGS_MODEL, lambda model: not model.fit.converged)
+
+
+def multiverse(project: Project) -> StepState:
+    return _of_result(project, Step.MULTIVERSE, lambda found: not found.is_sound)
+
+
+def recordings(project: Project) -> StepState:
+    if project.contours is None:
+        return StepState.EMPTY
+    if isinstance(project.contours, Recordings):
+        return _ready_unless(project.contours.corpus.problems or project.contours.missing)
+    return _ready_unless(isinstance(project.rises, InputError))
+
+
+def landmarks(project: Project) -> StepState:
+    return _of_result(project, Step.LANDMARKS, lambda _: isinstance(project.rises, InputError))
+
+
+def contour_model(project: Project) -> StepState:
+    return _of_result(project, Step.CONTOUR_MODEL, warnings)
+
+
+def always_ready(project: Project) -> StepState:
+    return StepState.READY
+
+
+def report(project: Project) -> StepState:
+    if project.stimuli.rows or project.ratings or project.reviewed or project.contour_fit:
+        return StepState.READY
+    return StepState.EMPTY
+
+
+def _of_result(project: Project, step: Step, fault_in: Callable[[Any], object]) -> StepState:
+    result = project.result(step)
+    if result is None:
+        return StepState.EMPTY
+    if project.is_out_of_date(step):
+        return StepState.OUT_OF_DATE
+    return _ready_unless(fault_in(result.value))
+
+
+def _ready_unless(fault: object) -> StepState:
+    return StepState.NEEDS_ATTENTION if fault else StepState.READY

@@ -1,0 +1,1 @@
+"""The regression: its design, its priors and its response families."""

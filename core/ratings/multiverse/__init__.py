@@ -1,0 +1,1 @@
+"""Many models of the same ratings, side by side."""
