@@ -24,11 +24,13 @@ from core.ratings.model.settings import RatingsSettings, ZoibForm
 from core.ratings.results.fitting import fit_ratings, prepare
 
 STUDIES = 240
-_PARTICIPANTS, _ITEMS = 8, 12
+_PARTICIPANTS = 8
+_ITEMS = 12
 _PRIORS = Priors(
     slope=0.3, mean_intercept=0.4, chance_intercept=0.5, spread=0.3, phi_shape=8, phi_rate=1
 )
-_DRAWS, _BINS = 199, 10
+_DRAWS = 199
+_BINS = 10
 
 
 def compare() -> None:
@@ -51,7 +53,8 @@ def compare() -> None:
 
 
 def _study(seed: int, progress: Progress) -> tuple[bool, dict[str, int]]:
-    random, form = np.random.default_rng(seed), ZoibForm.ZERO_FIRST
+    random = np.random.default_rng(seed)
+    form = ZoibForm.ZERO_FIRST
     person, item = np.divmod(np.arange(_PARTICIPANTS * _ITEMS), _ITEMS)
     x = np.linspace(-2.5, 2.5, _ITEMS)[item]
     truth = {"phi": random.gamma(_PRIORS.phi_shape, 1 / _PRIORS.phi_rate)}
@@ -61,7 +64,8 @@ def _study(seed: int, progress: Progress) -> tuple[bool, dict[str, int]]:
             intercept = _PRIORS.mean_intercept * random.standard_t(3)
         else:
             intercept = random.logistic(0, _PRIORS.chance_intercept)
-        slope, r = random.normal(0, _PRIORS.slope), random.uniform(-1, 1)
+        slope = random.normal(0, _PRIORS.slope)
+        r = random.uniform(-1, 1)
         item_sd, *sds = np.abs(_PRIORS.spread * random.standard_t(3, 3))
         own = random.multivariate_normal(
             [0, 0], np.outer(sds, sds) * [[1, r], [r, 1]], _PARTICIPANTS

@@ -32,7 +32,9 @@ def compare(path: Path | None = None) -> None:
 
 def _compare(path: Path) -> None:
     rises = rises_of_table(read_table(path))
-    work, times, figures = f"{len(rises):,} tokens", [], []
+    work = f"{len(rises):,} tokens"
+    times = []
+    figures = []
     for fit in (_ours, log_likelihood):
         before = time.process_time()
         found = fit(rises)

@@ -117,7 +117,8 @@ def _study(seed: int, has_effects: bool, progress: Progress) -> list[Outcome]:
     expected = partial(_expected_rating, parts, seed)
     half = 0.5 if has_factor else within[item].std(ddof=1) / 2
     centres = np.zeros(1) if has_factor else within
-    above, below = centres + half, centres - half
+    above = centres + half
+    below = centres - half
     truths = {
         "within": np.mean([expected(above, g) - expected(below, g) for g in (-0.5, 0.5)]),
         "between": expected(np.unique(within), 0.5) - expected(np.unique(within), -0.5),

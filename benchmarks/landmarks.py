@@ -39,7 +39,8 @@ def compare(sentences: Path | None = None) -> None:
 
 def synthesised(voice: Voice, factor: float, pool: Pool, tokens_a_rate: int = 30) -> Floats:
     """(tokens, 3): measured less true, or NaN."""
-    random, truths = np.random.default_rng(2), {}
+    random = np.random.default_rng(2)
+    truths = {}
     with TemporaryDirectory() as folder:
         for place, (_, _, *cells) in enumerate(simulate_rises([factor], tokens_a_rate, seed=2)[1:]):
             numbers = [float(cell) for cell in cells]
@@ -51,11 +52,14 @@ def synthesised(voice: Voice, factor: float, pool: Pool, tokens_a_rate: int = 30
 
 def resynthesised(sentences: Path, pool: Pool) -> Floats:
     """The speech keeps its voicing and timing, and each tone 2 gets a known rise by PSOLA."""
-    corpus, random, truths = open_corpus(sentences), np.random.default_rng(3), {}
+    corpus = open_corpus(sentences)
+    random = np.random.default_rng(3)
+    truths = {}
     selection = settled(corpus, Selection("2"))
     with TemporaryDirectory() as folder:
         for recording in corpus.recordings:
-            sound, knots = parselmouth.Sound(str(sentences / recording.name)), [(0.0, 210.0)]
+            sound = parselmouth.Sound(str(sentences / recording.name))
+            knots = [(0.0, 210.0)]
             for token in find_tokens(recording, selection):
                 if token.start_s > knots[-1][0] - 0.02:
                     truths[token.file, token.start_s] = rise = _rise(token, random)
@@ -76,6 +80,7 @@ def resynthesised(sentences: Path, pool: Pool) -> Floats:
 
 
 def _rise(token: Token, random: np.random.Generator) -> Floats:
-    onset, syllable = token.window.vowel_onset_ms, token.window.syllable_ms
+    onset = token.window.vowel_onset_ms
+    syllable = token.window.syllable_ms
     low = onset + random.uniform(0.3, 0.5) * (syllable - onset)
     return np.array([low, syllable * random.uniform(0.88, 1.1), random.uniform(35, 80)])

@@ -11,7 +11,8 @@ import parselmouth
 from benchmarks.studies import write_speech
 from benchmarks.timing import BATCH, at_most, process_s
 
-_MINUTES, _ROUNDS = 30, 3
+_MINUTES = 30
+_ROUNDS = 3
 _BARE = """
 import sys, pathlib, numpy, parselmouth
 paths = sorted(pathlib.Path(sys.argv[1]).rglob("*.wav"))
@@ -27,10 +28,8 @@ for path in paths:
 def compare(source: Path | None = None) -> None:
     """The folder is copied until there is enough."""
     with tempfile.TemporaryDirectory() as temporary:
-        folder, source = (
-            Path(temporary) / "all",
-            source or write_speech(Path(temporary) / "one", 120),
-        )
+        folder = Path(temporary) / "all"
+        source = source or write_speech(Path(temporary) / "one", 120)
         minutes = sum(parselmouth.Sound(str(path)).duration for path in source.rglob("*.wav")) / 60
         for copy in range(copies := math.ceil(_MINUTES / minutes)):
             shutil.copytree(source, folder / str(copy))

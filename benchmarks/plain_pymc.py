@@ -13,7 +13,8 @@ def least_ess(design: Design, form: ZoibForm) -> float:
     import pymc as pm
     from arviz_stats.base import array_stats
 
-    trials, terms = design.trials, design.participant_terms
+    trials = design.trials
+    terms = design.participant_terms
     with pm.Model() as model:
         for part in FORM_PARTS[form]:
             rows, outcome = part.outcome(trials.y)
@@ -31,7 +32,8 @@ def least_ess(design: Design, form: ZoibForm) -> float:
             eta = intercept + slopes @ x[1:] + items[trials.items.codes[rows]]
             eta += (people[:, trials.participants.codes[rows]] * x[:terms]).sum(axis=0)
             if part is ZoibPart.BETA:
-                mu, phi = pm.math.sigmoid(eta), pm.Gamma("phi", 0.01, 0.01)
+                mu = pm.math.sigmoid(eta)
+                phi = pm.Gamma("phi", 0.01, 0.01)
                 pm.Beta(part.value, mu * phi, (1 - mu) * phi, observed=outcome)
             else:
                 pm.Bernoulli(part.value, logit_p=eta, observed=outcome)

@@ -17,7 +17,8 @@ _STILL = 5e-5
 
 def log_likelihood(rises: Rises) -> float:
     ranges, _ = ranges_from_data(rises)
-    x, unit = np.c_[np.ones(len(rises)), rises.durations_ms.T], np.full(7, 0.5)
+    x = np.c_[np.ones(len(rises)), rises.durations_ms.T]
+    unit = np.full(7, 0.5)
     errors = rises.observed - (x @ np.linalg.lstsq(x, rises.observed.T)[0]).T
 
     def residuals(point: Floats) -> Floats:
@@ -28,7 +29,8 @@ def log_likelihood(rises: Rises) -> float:
         return float(np.sum(errors * (precision @ errors))) / 2
 
     for _ in range(_MOST_ROUNDS):
-        before, precision = ranges.parameters(unit), np.linalg.inv(errors @ errors.T / len(rises))
+        before = ranges.parameters(unit)
+        precision = np.linalg.inv(errors @ errors.T / len(rises))
         unit = dual_annealing(objective, [(0, 1)] * 7, (precision,), x0=unit, rng=1).x
         errors = residuals(unit)
         if np.allclose(ranges.parameters(unit), before, rtol=_STILL):
@@ -41,11 +43,13 @@ def _predict(parameters: Floats, durations_ms: Floats) -> Floats:
     """Gauss–Newton steps to a local minimum. Ours finds the global one, which is more work."""
     a_l, a_h, t_m, t_s, w_s, w_h, w_l = parameters
     syllable, onset, interval = durations_ms
-    anchored, k = onset + a_h * interval - a_l * syllable, w_l * w_h / (w_l + w_h)
+    anchored = onset + a_h * interval - a_l * syllable
+    k = w_l * w_h / (w_l + w_h)
     d = np.maximum(anchored, 1)
     for _ in range(8):
         scale = np.sqrt(w_s / (d * d + w_s))
-        miss, slope = (t_s * d - t_m) * scale, (t_s * w_s + t_m * d) * scale / (d * d + w_s)
+        miss = (t_s * d - t_m) * scale
+        slope = (t_s * w_s + t_m * d) * scale / (d * d + w_s)
         d = np.maximum(d - (miss * slope + k * (d - anchored)) / (slope * slope + k), 0)
     low = a_l * syllable - (d - anchored) * w_h / (w_l + w_h)
     return np.array([low, low + d, d * (t_m * d + w_s * t_s) / (d * d + w_s)])

@@ -15,7 +15,8 @@ from core.tables.reader import read_table
 
 def compare(path: Path | None = None) -> None:
     design = design_of(read_table(path)) if path else simulated_design(145, 288)
-    rates, figures = [], []
+    rates = []
+    figures = []
     for fit in (_ours, plain_pymc.least_ess):
         before = cpu_s()
         ess = fit(design, ZoibForm.BRMS)

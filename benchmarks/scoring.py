@@ -20,7 +20,8 @@ def compare(lexicon: Path | None = None, items: Path | None = None) -> None:
     with TemporaryDirectory() as name:
         folder = Path(name)
         space = ["".join(slots) for slots in product(*bundled_lexicon("cantonese").inventory)]
-        words, tested = _words(lexicon, 18_472), _words(items, 576)
+        words = _words(lexicon, 18_472)
+        tested = _words(items, 576)
         for file, lines in {"space": space, "words": words, "items": tested}.items():
             (folder / f"{file}.csv").write_text("\n".join(lines), "utf-8")
         ours = [str(shutil.which("tonewright-batch")), "score"]

@@ -13,7 +13,8 @@ from core.ratings.results.plot_data import fit_with_plot_data
 
 
 def compare() -> None:
-    design, settings = simulated_design(20, 50), RatingsSettings()
+    design = simulated_design(20, 50)
+    settings = RatingsSettings()
     with Pool() as pool:
         prepare(pool, unreported)  # the window does this while the user is choosing columns
         ours, _ = timed(lambda: fit_with_plot_data(design, settings, pool, unreported))

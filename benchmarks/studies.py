@@ -34,8 +34,10 @@ def write_table(path: Path, rows: Iterable[Sequence[str]]) -> Path:
 
 def write_speech(folder: Path, utterances: int) -> Path:
     """In two voices, a little over a second each."""
-    random, (_, *rows) = np.random.default_rng(11), simulate_rises([0.8, 1.25], utterances // 6)
+    random = np.random.default_rng(11)
+    _, *rows = simulate_rises([0.8, 1.25], utterances // 6)
     for place, (speaker, _, *cells) in enumerate(rows):
-        numbers, voice = [float(cell) for cell in cells], Voice(120 if speaker == "S1" else 200)
+        numbers = [float(cell) for cell in cells]
+        voice = Voice(120 if speaker == "S1" else 200)
         write_utterance(folder / speaker / f"take{place}", numbers[:3], numbers[3:], voice, random)
     return folder

@@ -37,7 +37,8 @@ def process_s(*command: object, repeats: int = 1, folder: Path | None = None) ->
 @contextmanager
 def peak_memory() -> Iterator[list[float]]:
     """Its one value is the most GB held so far, here and in all children, sharing counted once."""
-    peak, done = [0.0], threading.Event()
+    peak = [0.0]
+    done = threading.Event()
 
     def watch() -> None:
         while not done.wait(1):

@@ -29,10 +29,12 @@ _PAUSE_MS = 400
 
 class Visit:
     def __init__(self, folder: Path) -> None:
-        self.folder, self.window = folder, Window()
+        self.folder = folder
+        self.window = Window()
         self.seconds: dict[str, float] = {}
         self.stalls: dict[str, float] = {}
-        self._longest, self._last = 0.0, 0.0
+        self._longest = 0.0
+        self._last = 0.0
         self._ticks = QTimer(interval=5)
         self._ticks.timeout.connect(self._tick)
         self._ticks.start()
@@ -68,7 +70,8 @@ class Visit:
         self.do("cancel", lambda: (session.cancel(), session.start(idle)))
 
     def finish(self) -> None:
-        project_files, session = self.window.project_files, self.window.session
+        project_files = self.window.project_files
+        session = self.window.session
         project_files.path = self.folder / "study.tonewright"
         self.do("save", project_files.save)
         self.do("reopen", partial(project_files.open, project_files.path))
@@ -79,7 +82,8 @@ class Visit:
 
     def _tick(self) -> None:
         now = time.perf_counter()
-        self._longest, self._last = max(self._longest, now - self._last), now
+        self._longest = max(self._longest, now - self._last)
+        self._last = now
 
 
 def wordlikeness(folder: Path, scale: int) -> Visit:
@@ -99,7 +103,8 @@ def wordlikeness(folder: Path, scale: int) -> Visit:
 
 
 def contours(folder: Path, scale: int) -> Visit:
-    source, visit = write_speech(folder / "speech", 360 * scale), Visit(folder)
+    source = write_speech(folder / "speech", 360 * scale)
+    visit = Visit(folder)
     visit.do("import", partial(visit.window.open_paths, [source]))
     visit.look(Step.RECORDINGS)
     visit.do("measure", visit.window.page.press)

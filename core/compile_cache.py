@@ -42,14 +42,16 @@ class _Store:
             data = self._path(key).read_bytes()
         except OSError:
             return None
-        digest, pickled = data[:_DIGEST_BYTES], data[_DIGEST_BYTES:]
+        digest = data[:_DIGEST_BYTES]
+        pickled = data[_DIGEST_BYTES:]
         if hashlib.sha256(pickled).digest() != digest:
             return None
         stored_key, code = pickle.loads(pickled)
         return code if stored_key == key else None
 
     def save(self, key: object, code: object) -> None:
-        path, pickled = self._path(key), serialize.dumps((key, code))
+        path = self._path(key)
+        pickled = serialize.dumps((key, code))
         path.parent.mkdir(parents=True, exist_ok=True)
         path.unlink(missing_ok=True)
         path.write_bytes(hashlib.sha256(pickled).digest() + pickled)

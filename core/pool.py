@@ -113,7 +113,8 @@ class Pool:
     def close(self) -> None:
         """End every process at once."""
         if self._processes is not None:
-            processes, self._processes = self._processes, None
+            processes = self._processes
+            self._processes = None
             processes.stop()
             processes.join()
             self._updates.close()
@@ -129,7 +130,8 @@ class Pool:
                 os.environ[name] = "1"
             context = multiprocessing.get_context("spawn")
             self._updates, self._updates_in = context.Pipe(duplex=False)
-            self._batch, self._spent = context.RawValue("q", 0), context.RawValue("b", 0)
+            self._batch = context.RawValue("q", 0)
+            self._spent = context.RawValue("b", 0)
             self._folder = Path(mkdtemp(prefix="tonewright-"))
             self._processes = ProcessPool(
                 self.size,
@@ -152,15 +154,18 @@ class Pool:
         while True:
             done, pending = wait(futures, _TICK_S, FIRST_EXCEPTION)
             for future in done & unseen.keys():
-                place, answer = unseen.pop(future), future.result()
+                place = unseen.pop(future)
+                answer = future.result()
                 if answered:
                     answered(place, answer)
             detail = None
             while self._updates.poll():
                 batch, index, update = self._updates.recv()
                 if batch == self._batch.value:
-                    latest[index], detail = update, update.detail
-            fraction, stage = 0.0, ""
+                    latest[index] = update
+                    detail = update.detail
+            fraction = 0.0
+            stage = ""
             for future, share, update in zip(futures, shares, latest, strict=True):
                 fraction += share * (1.0 if future in done else update.fraction)
                 stage = stage or ("" if future in done else update.stage)
@@ -213,8 +218,10 @@ def retire_process() -> None:
 def _begin_child(
     updates: Connection, lock: Any, current_batch: Any, spent: Any, folder: Path
 ) -> None:
-    global _link, _spent  # these can reach a process only as it starts
-    _link, _spent = (updates, lock, current_batch), spent
+    # These can reach a process only as it starts.
+    global _link, _spent  # noqa: PLW0603
+    _link = (updates, lock, current_batch)
+    _spent = spent
     # pebble's own handler is Python code, which would wait for a long native call to return.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     if sys.platform != "win32":

@@ -45,5 +45,6 @@ class TimeLeft:
         if since is None or update.stage != since[1].stage or update.fraction <= since[1].fraction:
             self._since = now_s, update
             return None
-        elapsed_s, gained = now_s - since[0], update.fraction - since[1].fraction
+        elapsed_s = now_s - since[0]
+        gained = update.fraction - since[1].fraction
         return (1 - update.fraction) * elapsed_s / gained if elapsed_s >= 0.5 else None

@@ -25,7 +25,8 @@ class PickledTask:
     """
 
     def __init__(self, task: Callable[[Progress], Any], folder: Path) -> None:
-        self._task, self._folder = task, folder
+        self._task = task
+        self._folder = folder
 
     def __reduce__(self) -> tuple[Any, ...]:
         try:

@@ -17,7 +17,8 @@ class About(QDialog):
         super().__init__(parent)
         self.setWindowTitle("About Tonewright")
         self.resize(720, 500)
-        icon, self.tabs = QLabel(pixmap=QIcon(str(resources.ICON)).pixmap(48, 48)), QTabWidget()
+        icon = QLabel(pixmap=QIcon(str(resources.ICON)).pixmap(48, 48))
+        self.tabs = QTabWidget()
         data = (resources.FOLDER / "README.md").read_text("utf-8")
         pages = {
             "Citing": "\n\n".join(

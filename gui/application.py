@@ -32,7 +32,8 @@ class _Application(QApplication):
 
 
 def run(arguments: list[str]) -> int:
-    application, is_test = _Application(arguments), "--self-test" in arguments
+    application = _Application(arguments)
+    is_test = "--self-test" in arguments
     application.setOrganizationName("Tonewright")
     application.setApplicationName("Tonewright self-test" if is_test else "Tonewright")
     application.setApplicationVersion(version("tonewright"))

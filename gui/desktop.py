@@ -27,7 +27,8 @@ def open_outside(url: QUrl) -> None:
 
 def register(program: Path, share: Path | None = None) -> None:
     """Puts it in the user's applications menu, and has `.tonewright` files open with it."""
-    share, source = share or user_data_path(), resources.FOLDER / "desktop"
+    share = share or user_data_path()
+    source = resources.FOLDER / "desktop"
     # The entry's own escapes come on top of those within its quotes.
     quoted = re.sub(r'["`$\\]', r"\\\g<0>", str(program)).replace("\\", "\\\\").replace("%", "%%")
     entry = (source / "tonewright.desktop").read_text("utf-8")

@@ -20,7 +20,9 @@ class JobBar(QWidget):
         self._session = session
         self._action: Action | None = None
         self._time_left = TimeLeft()
-        self.stage, self.remaining, self.bar = Text(), QLabel(), QProgressBar()
+        self.stage = Text()
+        self.remaining = QLabel()
+        self.bar = QProgressBar()
         self.bar.setFixedWidth(240)
         self.cancel_button = button("Cancel", session.cancel)
         self.cancel_button.setShortcut(Qt.Key.Key_Escape)

@@ -24,7 +24,8 @@ class Manual(QWidget):
         self.setWindowTitle("Tonewright's manual")
         self.resize(860, 660)
         self._visited: list[str] = []
-        self.text, self.pages = QTextBrowser(openLinks=False), QComboBox()
+        self.text = QTextBrowser(openLinks=False)
+        self.pages = QComboBox()
         self.text.document().setDocumentMargin(18)
         self.text.anchorClicked.connect(self._follow)
         for path in sorted(FOLDER.glob("*.md"), key=_title):
@@ -46,7 +47,8 @@ class Manual(QWidget):
         self.text.setMarkdown((FOLDER / name).read_text("utf-8"))
         self.show()
         self.raise_()
-        document, top = self.text.document(), 0.0
+        document = self.text.document()
+        top = 0.0
         for block in map(document.findBlockByNumber, range(document.blockCount())):
             if block.blockFormat().headingLevel():
                 (spacing := QTextBlockFormat()).setTopMargin(18)

@@ -51,10 +51,8 @@ def add_menus(
     file.addAction("&Quit", "Ctrl+Q", window.close)
 
     edit = bar.addMenu("&Edit")
-    undo, redo = (
-        edit.addAction("&Undo", _Key.Undo, session.undo),
-        edit.addAction("&Redo", session.redo),
-    )
+    undo = edit.addAction("&Undo", _Key.Undo, session.undo)
+    redo = edit.addAction("&Redo", session.redo)
     redo.setShortcuts([QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")])
 
     def enable() -> None:

@@ -18,7 +18,9 @@ from gui.widgets.files import choose_exports, choose_folder, choose_table
 
 class Opener:
     def __init__(self, session: Session, parent: QWidget, project_files: ProjectFiles) -> None:
-        self._session, self._parent, self.project_files = session, parent, project_files
+        self._session = session
+        self._parent = parent
+        self.project_files = project_files
 
     def write_stimuli(self) -> None:
         self._session.step_requested.emit(Step.STIMULI)

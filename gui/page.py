@@ -26,14 +26,16 @@ class Page(QWidget):
         """`action` gives what the main button does, or None while it cannot be done."""
         super().__init__()
         self.step = entry.step
-        self.session, self._action = session, action
+        self.session = session
+        self._action = action
         self._drawn: dict[str, object] = {}
         self.main_button = button(verb, self.press)
         self.main_button.setDefault(True)
         self.rename_main_button(verb)
         self.main_button.setMinimumWidth(130)
         self.main_button.setFont(Text(bold=True).font())
-        self.message, self.stale = Banner(), Banner()
+        self.message = Banner()
+        self.stale = Banner()
         self.hint = Text(size=1.15)
         self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.hint.setMargin(60)
@@ -83,11 +85,12 @@ class Page(QWidget):
 
     def caveat(self, project: Project) -> str:
         """What must go with any figure or table that is taken from this page."""
-        return "Out of date." * (not self.stale.isHidden())
+        return "" if self.stale.isHidden() else "Out of date."
 
     def is_new(self, name: str, value: object) -> bool:
         """Whether `value` has changed since it was last drawn under this name."""
-        before, self._drawn[name] = self._drawn.get(name), value
+        before = self._drawn.get(name)
+        self._drawn[name] = value
         return value is not before
 
     @property
@@ -109,7 +112,7 @@ class Page(QWidget):
         stale = self.why_out_of_date(project)
         if action is None:
             stale += " An earlier step needs doing first: see the side bar."
-        self.stale.announce(stale * project.is_out_of_date(self.step), Tint.CAUTION)
+        self.stale.announce(stale if project.is_out_of_date(self.step) else "", Tint.CAUTION)
         hint = self.display(project)
         self.setProperty(CAVEAT, self.caveat(project))
         first = next(iter(self.session.actions), None)

@@ -33,5 +33,6 @@ class Player:
 def _stream(samples: Floats) -> Generator[bytes, int]:
     wanted = yield b""
     while len(samples):
-        piece, samples = samples[:wanted], samples[wanted:]
+        piece = samples[:wanted]
+        samples = samples[wanted:]
         wanted = yield piece.tobytes()

@@ -42,13 +42,15 @@ class ProjectFiles(QObject):
 
     def __init__(self, session: Session, window: QWidget) -> None:
         super().__init__(window)
-        self._session, self._window = session, window
+        self._session = session
+        self._window = window
         self.path: Path | None = None
         self._checksum = ""
         """Of that file, as this window opened or last saved it."""
         self.autosave_failure = ""
         self._saved: Project | None = session.project
-        self._copied, self._copy = session.project, Copy()
+        self._copied = session.project
+        self._copy = Copy()
         # Apart from the worker, so that a save never waits behind a fit.
         self._thread = ThreadPoolExecutor(1)
         self._autosave = QTimer(self, singleShot=True, interval=_SOONEST_AUTOSAVE_MS)
@@ -139,7 +141,8 @@ class ProjectFiles(QObject):
             found := self._do(partial(open_project, copy.path), "recovered")
         ):
             self._adopt(found, origin)
-            self._saved, self._copy = None, copy
+            self._saved = None
+            self._copy = copy
             self.changed.emit()
             return True
         if box.standardButton(box.clickedButton()) == _Button.Discard:

@@ -25,8 +25,10 @@ from gui.widgets.text import Banner, Text, Tint
 class ReportPage(Page):
     def __init__(self, entry: PageEntry, session: Session, opener: Opener) -> None:
         super().__init__(entry, session, "Write report…")
-        self._project_files, self._folder = opener.project_files, Path()
-        self.cautions, self.written = Banner(), Banner()
+        self._project_files = opener.project_files
+        self._folder = Path()
+        self.cautions = Banner()
+        self.written = Banner()
         self.methods = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self.methods.setFont(ipa_font(1.15))
         self.methods.setAccessibleName("Methods")

@@ -26,7 +26,8 @@ _PATIENCE_S = 900
 
 class SelfTest:
     def __init__(self, window: Window) -> None:
-        self._window, self._session = window, window.session
+        self._window = window
+        self._session = window.session
         self._errors: list[BaseException] = []
         sys.excepthook = lambda _kind, error, _trace: self._errors.append(error)
         self._session.crashed.connect(lambda _message, error: self._errors.append(error))
@@ -83,7 +84,8 @@ class SelfTest:
 
     def _keep(self, step: Step, path: Path) -> None:
         """Saves and reopens the project, looks at every page, and writes the report."""
-        project_files, before = self._window.project_files, self._session.project
+        project_files = self._window.project_files
+        before = self._session.project
         project_files.path = path
         self._check("Save", project_files.save())
         project_files.open(path)
@@ -109,7 +111,8 @@ class SelfTest:
         self._check(stage, True)
 
     def _wait(self, has_happened: Callable[[], bool]) -> None:
-        deadline, loop = time.monotonic() + _PATIENCE_S, QEventLoop()
+        deadline = time.monotonic() + _PATIENCE_S
+        loop = QEventLoop()
         while not has_happened():
             self._raise_any_failure()
             if time.monotonic() > deadline:

@@ -36,13 +36,12 @@ class Window(QMainWindow):
         self.setMinimumSize(1120, 620)
         self.setAcceptDrops(True)
         self.session = session = Session()
-        self.project_files, self._autosave = ProjectFiles(session, self), Banner()
+        self.project_files = ProjectFiles(session, self)
+        self._autosave = Banner()
         self._opener = opener = Opener(session, self, self.project_files)
-        self.side_bar, self.job_bar, self._stack = (
-            SideBar(session),
-            JobBar(session),
-            QStackedWidget(),
-        )
+        self.side_bar = SideBar(session)
+        self.job_bar = JobBar(session)
+        self._stack = QStackedWidget()
         # The pages are loaded and built one by one, once the start page is up.
         self._chores: list[Callable[[], object]] = [
             partial(resolve_name, entry.widget) for entry in PAGES.values()

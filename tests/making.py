@@ -38,10 +38,8 @@ def nonword_study(participants, items, effects, seed=1):
     made = design_nonwords(
         bundled_lexicon("cantonese"), ScoringSettings(), ListSpecification(items, seed=seed)
     )
-    scores, random = (
-        pd.DataFrame(made.scores, columns=list(PREDICTORS)),
-        np.random.default_rng(seed),
-    )
+    scores = pd.DataFrame(made.scores, columns=list(PREDICTORS))
+    random = np.random.default_rng(seed)
     scores["item"] = ["".join(syllable) for syllable in made.syllables]
     eta = random.normal(0, 0.4, (participants, 1)) + random.normal(0, 0.15, items)
     for name, effect in effects.items():
@@ -57,7 +55,8 @@ def ratings_frame(participants=12, items=24, seed=1):
 
 def likert_frame(participants=12, items=24, thresholds=(-1.5, -0.3, 0.6, 2), slope=0.4, seed=1):
     """Simulated from the cumulative-logit model, on a scale from 1."""
-    frame, random = ratings_frame(participants, items, seed), np.random.default_rng(seed)
+    frame = ratings_frame(participants, items, seed)
+    random = np.random.default_rng(seed)
     person, item = (pd.factorize(frame[name])[0] for name in ("participant", "item"))
     own = slope + random.normal(0, 0.1, participants)[person]
     eta = own * (frame.logprob - frame.logprob.mean()) + random.normal(0, 0.8, participants)[person]

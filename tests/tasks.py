@@ -42,3 +42,18 @@ def report_for_ever(progress):
 def report_once_and_hang(progress):
     progress(Update(0.5, "going", os.getpid()))
     time.sleep(600)
+
+
+def mark_while_running(mark, progress):
+    mark.with_suffix(".draft").write_text(str(os.getpid()))
+    mark.with_suffix(".draft").rename(mark)
+    try:
+        report_for_ever(progress)
+    finally:
+        mark.unlink()
+
+
+def refuse_after(mark, progress):
+    while not mark.exists():
+        time.sleep(0.01)
+    refuse(progress)

@@ -107,7 +107,8 @@ def features() -> dict[str, str]:
 
 def trigraphs() -> dict[str, str]:
     """Asks Praat itself what each pair of keys stands for."""
-    grid, table = parselmouth.TextGrid(0, 1, ["tier"], []), {}
+    grid = parselmouth.TextGrid(0, 1, ["tier"], [])
+    table = {}
     keys = (string.ascii_letters + string.digits + string.punctuation).replace("\\", "")
     for pair in product(keys, repeat=2):
         trigraph = "\\" + "".join(pair)

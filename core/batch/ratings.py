@@ -68,7 +68,8 @@ def _ratings(options: Namespace, pool: Pool) -> Answer:
     rows = np.flatnonzero(rated)
     others, withheld = _other_columns(table, roles, [table.column(n) for n in options.keep])
     keys = {"participant": participant_key(participant), "file of ratings": file_key(table)}
-    people, items = coded_column(participant, keys["participant"]).take(rows), item.take(rows)
+    people = coded_column(participant, keys["participant"]).take(rows)
+    items = item.take(rows)
     cells: list[Sequence[Cell]] = [
         people.cells(),
         items.cells(),
@@ -113,7 +114,8 @@ def _other_columns(
     table: Table, roles: Sequence[Column], wanted: Sequence[Column]
 ) -> tuple[list[Column], list[str]]:
     """Those to print, and the headers of those that are withheld."""
-    printed, withheld = [], []
+    printed = []
+    withheld = []
     for column in (column for column in table.columns if column not in roles):
         if column in wanted:
             printed.append(column)

@@ -110,7 +110,8 @@ def _fit_ratings(chosen: Namespace, pool: Pool) -> Answer:
 def _multiverse(chosen: Namespace, pool: Pool) -> Answer:
     table, roles, notes = _open_study(chosen, pool)
     numbers = [column.name for column in table.columns if column.is_numeric()]
-    usual, gnm = usual_grid(numbers), [option for option in options(numbers) if len(option) > 1]
+    usual = usual_grid(numbers)
+    gnm = [option for option in options(numbers) if len(option) > 1]
 
     def axis(given: list[str] | None, default: tuple[Option, ...]) -> tuple[Option, ...]:
         if given is None:
@@ -161,11 +162,11 @@ def _open_study(chosen: Namespace, pool: Pool) -> tuple[Table, Roles, list[str]]
         stimuli, said = scored(chosen, items, None)
         matching = match(item.texts, stimuli, {})
         table.refuse(item, matching.places[item.codes] == UNMATCHED, "matches no stimulus")
-        table, notes = joined(table, item, stimuli, matching), [*notes, *said, matching.summary()]
+        table = joined(table, item, stimuli, matching)
+        notes = [*notes, *said, matching.summary()]
     answers = tuple(chosen.answers or _answers_on(chosen.scale, rating, table))
-    notes += [f"From the lowest, the answers are {listed([*map(quoted, answers)], 19)}."] * bool(
-        answers
-    )
+    if answers:
+        notes.append(f"From the lowest, the answers are {listed([*map(quoted, answers)], 19)}.")
     ends = chosen.scale or (None, None)
     return (
         table,

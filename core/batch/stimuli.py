@@ -51,7 +51,8 @@ def add_scoring_options(parser: ArgumentParser, needs_lexicon: bool) -> None:
         "--digits", type=LoneDigits, choices=list(LoneDigits), help="what a lone digit is in IPA"
     )
     for setting in fields(ScoringSettings):
-        option, default = f"--{setting.name.replace('_', '-')}", setting.default
+        option = f"--{setting.name.replace('_', '-')}"
+        default = setting.default
         meaning = "{label}: {meaning}".format_map(setting.metadata)
         if isinstance(default, bool):
             group.add_argument(option, action="store_true", help=meaning)

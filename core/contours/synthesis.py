@@ -58,14 +58,16 @@ def write_utterance(
     ]
     edges = np.r_[0, np.cumsum(lengths)]
     before = random.choice([1, 3])
-    consonants, vowels = random.choice(list("mnl"), 3), random.choice(list("aiu"), 3)
+    consonants = random.choice(list("mnl"), 3)
+    vowels = random.choice(list("aiu"), 3)
     phones = [
         label
         for c, v, t in zip(consonants, vowels, (before, 2, 3), strict=True)
         for label in (c, f"{v}{t}")
     ]
     low_s, high_s = edges[3] + np.divide(rise[:2], 1000)
-    floor, size = voice.floor_hz, rise[2]
+    floor = voice.floor_hz
+    size = rise[2]
     start_hz = floor * (1.3 if before == 1 else 1.04)
     knots = [
         (edges[1], start_hz),

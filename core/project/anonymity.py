@@ -29,7 +29,8 @@ def rating_columns_in_use(project: Project) -> set[str]:
     """Those that have a role, or are predictors in the multiverse or in any model that is kept."""
     if (study := project.study) is None:
         return set()
-    roles, table = study.ratings.roles, study.table
+    roles = study.ratings.roles
+    table = study.table
     names = [roles.participant, roles.item, roles.rating, roles.kind, roles.time, roles.start]
     names += [predictor.column for predictor in roles.predictors]
     names += study.grid(project.grid).predictors
@@ -58,8 +59,10 @@ def keys(project: Project) -> dict[str, Key]:
 
 
 def _ratings(study: Study, in_use: set[str]) -> Ratings:
-    ratings, key = study.ratings, study.participant_key
-    responses, table = ratings.responses, ratings.responses.table
+    ratings = study.ratings
+    key = study.participant_key
+    responses = ratings.responses
+    table = ratings.responses.table
     columns = []
     for column in table.columns:
         if column is study.participants:
@@ -90,7 +93,8 @@ def _emptied(column: Column) -> Column:
 
 
 def _measured(project: Project, measured: MeasuredTable) -> MeasuredTable:
-    table, speakers = measured.table, speaker_column(measured.table)
+    table = measured.table
+    speakers = speaker_column(measured.table)
     kept = measured.columns_in_use(project.contour_settings.by) | measured.picked_columns
     columns = (
         coded_column(column, speaker_key(column)) if column is speakers else column

@@ -167,7 +167,8 @@ def fit_contour_model(project: Project) -> Action | None:
 def ask_which_targets(project: Project) -> Action | None:
     if project.contour_fit is None or not project.is_current(Step.CONTOUR_MODEL):
         return None
-    fit, step = project.contour_fit.value, Step.CONTOUR_MODEL
+    fit = project.contour_fit.value
+    step = Step.CONTOUR_MODEL
 
     def apply(later: Project, targets: Targets) -> Project:
         return replace(later, targets=Result(targets, fit.optimum_fingerprint))
@@ -187,7 +188,8 @@ def _compute(project: Project, step: Step, title: str, job: Job[Any], field: str
 
 
 def _with_corpus(project: Project, corpus: Corpus) -> Project:
-    before, measured = project.contours, project.measurements
+    before = project.contours
+    measured = project.measurements
     if not isinstance(before, Recordings):
         return replace(
             project,

@@ -20,7 +20,8 @@ from core.ratings.importers.responses import Layout, Request, Responses
 from core.ratings.simulation import simulate_answers
 from core.tables.reader import tabulate
 
-_PARTICIPANTS, _CARELESS = 100, 3
+_PARTICIPANTS = 100
+_CARELESS = 3
 _SIMULATED = "These ratings are simulated, from T|C and the GNM. No listener gave them."
 _OTHER_TRIALS = {
     "practice": {"practice1.wav": 70, "practice2.wav": 40, "practice3.wav": 55},
@@ -39,7 +40,8 @@ _TOKENS_A_RATE = 25
 
 def wordlikeness_study(progress: Progress) -> tuple[Stimuli, Responses]:
     """Ratings that follow T|C and the GNM. A few participants answer fast and at random."""
-    lexicon, random = bundled_lexicon("cantonese"), np.random.default_rng(1)
+    lexicon = bundled_lexicon("cantonese")
+    random = np.random.default_rng(1)
     nonwords = design_nonwords(
         lexicon, ScoringSettings(), ListSpecification(), (), within(progress, 0, 0.8, "")
     )
@@ -88,13 +90,15 @@ def wordlikeness_study(progress: Progress) -> tuple[Stimuli, Responses]:
 
 def contour_study(progress: Progress) -> Path:
     """Writes the recordings afresh. Their rises follow the model at the supplement's values."""
-    folder, random = CACHE / CONTOUR_EXAMPLE, np.random.default_rng(1)
+    folder = CACHE / CONTOUR_EXAMPLE
+    random = np.random.default_rng(1)
     _, *rows = simulate_rises([factor for _, factor in _VOICES.values()], _TOKENS_A_RATE)
     names = {f"S{number}": name for number, name in enumerate(_VOICES, start=1)}
     with file_access(folder, "written"):
         for place, (speaker, rate, *cells) in enumerate(rows):
             progress(Update(place / len(rows)))
-            name, numbers = names[speaker], [float(cell) for cell in cells]
+            name = names[speaker]
+            numbers = [float(cell) for cell in cells]
             stem = folder / name / rate / f"synthetic{place % _TOKENS_A_RATE + 1:02}"
             write_utterance(stem, numbers[:3], numbers[3:], _VOICES[name][0], random)
     return folder

@@ -34,7 +34,8 @@ type Edit = dict[str, Any] | Removal
 
 class History:
     def __init__(self) -> None:
-        self._past, self._future = deque[Edit](maxlen=MOST_EDITS), deque[Edit]()
+        self._past = deque[Edit](maxlen=MOST_EDITS)
+        self._future = deque[Edit]()
 
     @property
     def can_undo(self) -> bool:

@@ -75,7 +75,9 @@ def joined(table: Table, item: Column, stimuli: Stimuli, matching: Matching) -> 
     """
     used, by_label = np.unique(matching.places, return_inverse=True)
     items = [stimuli.scored_list.items[place] if place >= 0 else None for place in used.tolist()]
-    codes, names, columns = by_label[item.codes], list(table.headers), list(table.columns)
+    codes = by_label[item.codes]
+    names = list(table.headers)
+    columns = list(table.columns)
 
     def add(name: str, texts: Sequence[str], values: Iterable[float] | None = None) -> None:
         distinct = {text: code for code, text in enumerate(dict.fromkeys(texts))}
@@ -114,7 +116,8 @@ def _naming_column(stimuli: Stimuli, names: Sequence[str]) -> tuple[str, dict[st
     best: tuple[int, str, dict[str, int]] = 0, "", {}
     for at, column in enumerate(stimuli.columns, start=1):
         cells = [bare(row[at]) for row in stimuli.rows]
-        counts, folded = Counter(cells), Counter(cell.casefold() for cell in cells)
+        counts = Counter(cells)
+        folded = Counter(cell.casefold() for cell in cells)
         places = {
             key: place
             for place, cell in enumerate(cells)

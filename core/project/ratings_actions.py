@@ -78,7 +78,8 @@ def with_items_as_stimuli(project: Project, labels: list[str]) -> Project:
 
 
 def fit_model(project: Project) -> Action | None:
-    design, revision = project.study and project.study.design, project.revision(Step.RATINGS_MODEL)
+    design = project.study and project.study.design
+    revision = project.revision(Step.RATINGS_MODEL)
     if not isinstance(design, Design):
         return None
 
@@ -91,7 +92,8 @@ def fit_model(project: Project) -> Action | None:
 
 
 def fit_all_models(project: Project) -> Action | None:
-    study, revision = project.study, project.revision(Step.MULTIVERSE)
+    study = project.study
+    revision = project.revision(Step.MULTIVERSE)
     trials = study.grid_trials(study.grid(project.grid)) if study else None
     if study is None or not isinstance(trials, Trials):
         return None

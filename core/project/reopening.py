@@ -22,14 +22,16 @@ type _Answers = dict[tuple[str, str, int], int]
 
 def continued(before: Ratings, responses: Responses) -> Ratings | None:
     """The same choices for the new table, or None if it is of another study."""
-    roles, old_table = before.roles, before.responses.table
+    roles = before.roles
+    old_table = before.responses.table
     needed = {roles.participant, roles.item, roles.rating}
     chosen = needed | {roles.kind, roles.time, roles.start}
     if not needed <= {*old_table.headers}:
         return None
     if not chosen & {*old_table.headers} <= {*responses.table.headers}:
         return None
-    old, new = _answers_by_person(old_table, roles), _answers_by_person(responses.table, roles)
+    old = _answers_by_person(old_table, roles)
+    new = _answers_by_person(responses.table, roles)
     people = _same_people(old, new)
     paths = before.responses.request.paths
     is_same_files = bool(paths) and paths == responses.request.paths

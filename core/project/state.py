@@ -203,7 +203,8 @@ class Project:
     @property
     def tested_targets(self) -> Result[Targets] | None:
         """The test of the targets, if it was of the fit that is kept."""
-        fit, tested = self.contour_fit, self.targets
+        fit = self.contour_fit
+        tested = self.targets
         return (
             tested if fit and tested and tested.revision == fit.value.optimum_fingerprint else None
         )
@@ -258,7 +259,8 @@ class Project:
     def with_rating_column(self, name: str) -> Self:
         """With the answers' order where it is plain, and the scale's ends unless they are given."""
         assert self.ratings is not None
-        column, roles = self.ratings.responses.table.column(name), self.ratings.roles
+        column = self.ratings.responses.table.column(name)
+        roles = self.ratings.roles
         low, high = usual_scale(column)
         ends = (
             {"low": low, "high": high}

@@ -65,7 +65,8 @@ def with_lexicon(project: Project, source: str | Lexicon) -> Project:
 
 
 def generate_nonwords(project: Project) -> Action | None:
-    stimuli, revision = project.stimuli, project.nonword_revision
+    stimuli = project.stimuli
+    revision = project.nonword_revision
     if not isinstance(stimuli.lexicon, SyllableLexicon):
         return None
     taken = {item.form for item in stimuli.scored_list.items if item.form}
@@ -79,10 +80,8 @@ def generate_nonwords(project: Project) -> Action | None:
 
 def with_nonwords(stimuli: Stimuli, nonwords: Nonwords) -> Stimuli:
     """Those that the list has not got go below it."""
-    entry, taken = (
-        stimuli.score_cache.notations.entry,
-        {item.form for item in stimuli.scored_list.items},
-    )
+    entry = stimuli.score_cache.notations.entry
+    taken = {item.form for item in stimuli.scored_list.items}
     new = [one for one in nonwords.syllables if one not in taken]
     return stimuli.extended((), [(entry(one, stimuli.notation),) for one in new])
 

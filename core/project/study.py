@@ -40,8 +40,10 @@ class Study:
     """Each stage is worked out when it is first asked for, or gives the reason why it cannot be."""
 
     def __init__(self, ratings: Ratings, stimuli: Stimuli) -> None:
-        self.ratings, self._stimuli = ratings, stimuli
-        self._read, self._roles = ratings.responses.table, ratings.roles
+        self.ratings = ratings
+        self._stimuli = stimuli
+        self._read = ratings.responses.table
+        self._roles = ratings.roles
         self._by_grid: dict[ModelGrid, Trials | InputError] = {}
 
     @cached_property
@@ -85,7 +87,8 @@ class Study:
     @cached_property
     def candidates(self) -> list[Column]:
         """The columns that could be predictors, with those from the stimuli first."""
-        roles, own = self._roles, len(self._read.columns)
+        roles = self._roles
+        own = len(self._read.columns)
         taken = {roles.participant, roles.item, roles.rating}
         columns = [*self.table.columns[own:], *self.table.columns[:own]]
         return [column for column in columns if column.name not in taken and len(column.texts) > 1]
@@ -147,7 +150,8 @@ class Study:
 
 
 # Ticking a predictor leaves these as they were.
-_joined, _screen = lru_cache(maxsize=1)(joined), lru_cache(maxsize=1)(screen)
+_joined = lru_cache(maxsize=1)(joined)
+_screen = lru_cache(maxsize=1)(screen)
 
 
 @lru_cache(maxsize=2)

@@ -18,7 +18,9 @@ class Truth:
     neighbours: float
 
 
-MEAN, ZERO, ONE = Truth(-0.2, 0.15, 0.03), Truth(-2.4, -0.2, 0.0), Truth(-2.8, 0.2, 0.0)
+MEAN = Truth(-0.2, 0.15, 0.03)
+ZERO = Truth(-2.4, -0.2, 0.0)
+ONE = Truth(-2.8, 0.2, 0.0)
 PHI = 5.0
 
 

@@ -9,7 +9,8 @@ from core.tables.output import Sheet
 
 
 def for_reviewers(fit: RatingsFit) -> Iterator[Attachment]:
-    design, trials = fit.design, fit.design.trials
+    design = fit.design
+    trials = fit.design.trials
     yield Attachment("ratings.csv", "The ratings that were fitted, with predictors", trials.sheet)
     names = [f"x{number}" for number in range(1, len(design.columns))]
     response = fit.family.brms_response()

@@ -46,8 +46,9 @@ def _estimates(fit: ContourFit) -> Iterator[Block]:
     caption = "The targets and weights. The size has a weight of 1."
     yield ReportTable("estimates", caption, tables.estimates(fit), summaries.estimates_sheet(fit))
     caption = "The contours against the syllable's duration, with the model's predictions (lines)."
-    levelled = " Sizes and slopes are divided by the speaker's factor." * bool(fit.factors)
-    yield Figure("model", caption + levelled, Plot.RISES, fit)
+    if fit.factors:
+        caption += " Sizes and slopes are divided by the speaker's factor."
+    yield Figure("model", caption, Plot.RISES, fit)
     if fit.groups:
         yield Paragraph(summaries.groups_sentence(fit))
         for name in PARAMETER_SETS:

@@ -37,7 +37,8 @@ def write_report(
     for kind in (Figure, ReportTable):
         own = (block for block in blocks if isinstance(block, kind))
         labels |= {block: f"{kind.__name__} {number}" for number, block in enumerate(own, start=1)}
-    figures, drawn = [block for block in blocks if isinstance(block, Figure)], dict[Block, Drawn]()
+    figures = [block for block in blocks if isinstance(block, Figure)]
+    drawn = dict[Block, Drawn]()
     for figure in figures:
         progress(Update(0.8 * len(drawn) / len(figures), "Drawing the figures"))
         drawn[figure] = draw(figure)

@@ -109,7 +109,8 @@ def _diagnostics(model: FittedModel) -> Iterator[Block]:
 def _multiverse(found: Multiverse) -> Iterator[Block]:
     yield Paragraph(found.sentence())
     for axis in Axis:
-        grid, name = MultiverseTable(found, axis, is_implied=False), axis.name.lower()
+        grid = MultiverseTable(found, axis, is_implied=False)
+        name = axis.name.lower()
         if grid.rows and grid.columns:
             caption = f"The slope of {name} in each model, per unit: 95% intervals"
             yield Figure(f"multiverse {name}", f"{caption} and means.", Plot.MULTIVERSE, grid)

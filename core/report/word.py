@@ -51,8 +51,10 @@ def as_word(
 
 def _blank(title: str) -> Any:
     document: Any = docx.Document()
-    page, properties = document.sections[0], document.core_properties
-    page.page_width, page.page_height = Mm(210), Mm(297)
+    page = document.sections[0]
+    properties = document.core_properties
+    page.page_width = Mm(210)
+    page.page_height = Mm(297)
     page.left_margin = page.right_margin = Mm((210 - _WIDTH_MM) / 2)
     page.top_margin = page.bottom_margin = Mm(20)
     properties.author = properties.comments = ""
@@ -74,7 +76,9 @@ def _blank(title: str) -> Any:
         fonts = font.element.rPr.rFonts.attrib
         for key in [key for key in fonts if key.endswith("Theme")]:
             del fonts[key]  # a theme's font would win over ours
-        font.size, font.color.rgb, font.bold = Pt(size), RGBColor(0, 0, 0), "Heading" in name
+        font.size = Pt(size)
+        font.color.rgb = RGBColor(0, 0, 0)
+        font.bold = "Heading" in name
     document.add_heading(_text(title), 0)
     return document
 
@@ -82,7 +86,8 @@ def _blank(title: str) -> Any:
 def _write(paragraph: Any, text: str, is_bold: bool) -> None:
     for place, piece in enumerate(SUBSCRIPT.split(text)):
         font = paragraph.add_run(piece).font
-        font.bold, font.subscript = is_bold, bool(place % 2) or None
+        font.bold = is_bold
+        font.subscript = bool(place % 2) or None
 
 
 def _add_caption(paragraph: Any, label: str, caption: str) -> None:
@@ -95,13 +100,18 @@ def _add_table(document: Any, sheet: Sheet) -> None:
     words = [max(map(len, cell.split()), default=0) for cell in rows[0]]
     longest = np.max([words, *([min(len(cell), 45) for cell in row] for row in rows[1:])], axis=0)
     widths = [Mm(share) for share in _WIDTH_MM * (longest + 4) / np.sum(longest + 4)]
-    table, style = document.add_table(0, len(widths)), document.styles["Cell"]
+    table = document.add_table(0, len(widths))
+    style = document.styles["Cell"]
     table.autofit = False
     for column, width in zip(table.columns, widths, strict=True):
         column.width = width
     for place, texts in enumerate(rows):
         row = table.add_row()
-        sides = ["top", "bottom"] if place == 0 else ["bottom"] * (place == len(rows) - 1)
+        sides = []
+        if place == 0:
+            sides = ["top", "bottom"]
+        elif place == len(rows) - 1:
+            sides = ["bottom"]
         for cell, text in zip(row.cells, texts, strict=True):
             (paragraph,) = cell.paragraphs
             paragraph.style = style

@@ -33,7 +33,8 @@ def decimal_mark(texts: Iterable[str]) -> str | None:
 
 def to_numbers(texts: Sequence[str], mark: str | None) -> Floats:
     """NaN for what is no number. With no known mark, `1.234` is a decimal and `1,234` is NaN."""
-    number, to_python = _NUMBER[mark or "."], _TO_PYTHON[mark or "."]
+    number = _NUMBER[mark or "."]
+    to_python = _TO_PYTHON[mark or "."]
     values = np.array(
         [
             float(text.translate(to_python))

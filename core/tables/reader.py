@@ -176,7 +176,9 @@ def _split(text: str, separator: str, name: str, progress: Progress) -> Iterator
                 # A line break in a cell, or a stray quotation mark that has swallowed rows?
                 record = io.StringIO(text[start : lines.tell()], newline="")
                 next(csv.reader(record, strict=True, **dialect))
-            number, line, start = number + 1, rows.line_num, lines.tell()
+            number = number + 1
+            line = rows.line_num
+            start = lines.tell()
             if not number % 20_000:
                 progress(Update(0.6 * start / len(text)))
             yield row
@@ -202,7 +204,8 @@ def _evenness(top: str, separator: str) -> float:
 
 def filled_rows(name: str, rows: Iterable[Row]) -> list[tuple[int, Row]]:
     """The rows that hold anything, each with its number."""
-    filled, cells = [], 0
+    filled = []
+    cells = 0
     for number, row in enumerate(rows, start=1):
         if "".join(row).strip(" \t\u00a0\x1a"):
             filled.append((number, row))

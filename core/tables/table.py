@@ -81,7 +81,8 @@ class Column:
 
     def levels(self, rows: Mask) -> tuple[tuple[str, ...], Indices]:
         """The labels found in `rows`, in natural order, and each such row's place among them."""
-        codes, places = self.codes[rows], np.zeros(len(self.texts), dtype=int)
+        codes = self.codes[rows]
+        places = np.zeros(len(self.texts), dtype=int)
         used = sorted(
             np.flatnonzero(np.bincount(codes)), key=lambda i: natural_order(self.texts[i])
         )
@@ -190,7 +191,8 @@ class Table:
         """If any row is `faulty`, raise an error that names the first."""
         if not faulty.any():
             return
-        row, others = int(faulty.argmax()), int(faulty.sum()) - 1
+        row = int(faulty.argmax())
+        others = int(faulty.sum()) - 1
         value = quoted(column.text(row)) if column.text(row) else "the empty cell"
         raise InputError(
             f"{self.place(row)}, column {quoted(column.name)}: "

@@ -31,7 +31,9 @@ class ExplorePage(Page):
         super().__init__(entry, session, "Start from my fit")
         self.add_button("Start from Flemming && Cho's values", lambda: self._start_from(SUPPLEMENT))
         self._values = np.r_[SUPPLEMENT, 250.0]
-        self.origin, self.sentence, self.plot = Banner(), Text(size=1.1), ExploredPanel()
+        self.origin = Banner()
+        self.sentence = Text(size=1.1)
+        self.plot = ExploredPanel()
         self.sliders = [QSlider(Qt.Orientation.Horizontal) for _ in _SPANS]
         self._readings = [QLabel() for _ in _SPANS]
         side = QWidget()
@@ -39,7 +41,9 @@ class ExplorePage(Page):
         grid = QGridLayout(side)
         grid.setContentsMargins(0, 0, 12, 0)
         for place, parameter in enumerate((*PARAMETERS, _RATE)):
-            name = parameter.meaning + f" ({parameter.name})" * (parameter is not _RATE)
+            name = parameter.meaning
+            if parameter is not _RATE:
+                name += f" ({parameter.name})"
             self.sliders[place].setAccessibleName(name)
             self.sliders[place].setToolTip(explanation(parameter.name) or "")
             self.sliders[place].setMaximum(_STEPS)

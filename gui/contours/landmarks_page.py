@@ -32,8 +32,12 @@ class LandmarksPage(Page):
             self.add_button("Save TextGrids…", self._save_textgrids),
         ]
         self._savers[1].setToolTip("Copies with an L/H tier, in a new folder.")
-        self.summary, self.refusal, self.saved = Text(), Banner(), Banner()
-        self.tokens, self.overview, self.method = TokensTab(session), OverviewTab(), MethodTab()
+        self.summary = Text()
+        self.refusal = Banner()
+        self.saved = Banner()
+        self.tokens = TokensTab(session)
+        self.overview = OverviewTab()
+        self.method = MethodTab()
         self.tabs = LazyTabs[Project](
             {"Tokens": self.tokens, "Overview": self.overview, "Method and problems": self.method}
         )
@@ -43,7 +47,8 @@ class LandmarksPage(Page):
         self.body.addWidget(self.tabs, 1)
 
     def display(self, project: Project) -> str | None:
-        found, current = project.reviewed, project.is_current(self.step)
+        found = project.reviewed
+        current = project.is_current(self.step)
         can_measure = measure_recordings(project) is not None
         self.measure_button.setVisible(can_measure and not current and not self.is_running)
         for saver in self._savers:
@@ -53,21 +58,18 @@ class LandmarksPage(Page):
         if found is None:
             return "Press Measure." if can_measure else "First open recordings, on the page above."
         refused = current and isinstance(project.rises, InputError)
-        self.refusal.announce(str(project.rises) * refused, Tint.CAUTION)
+        self.refusal.announce(str(project.rises) if refused else "", Tint.CAUTION)
         if self.is_new("measurements", found):
-            checked, lost = (
-                sum(bool(t.review) for t in found.tokens),
-                unplaced(found, project.review),
-            )
-            said = [
-                found.summary(),
-                f"You have checked {checked:,}." * bool(checked),
-                f"Kept but unused: {counted(lost, 'correction')} where there is no such token."
-                * bool(lost),
-                f"{counted(len(found.problems), 'problem')} with the files: see the last tab."
-                * bool(found.problems),
-            ]
-            self.summary.say(" ".join(filter(None, said)))
+            said = [found.summary()]
+            if checked := sum(bool(token.review) for token in found.tokens):
+                said.append(f"You have checked {checked:,}.")
+            if lost := unplaced(found, project.review):
+                corrections = counted(lost, "correction")
+                said.append(f"Kept but unused: {corrections} where there is no such token.")
+            if found.problems:
+                problems = counted(len(found.problems), "problem")
+                said.append(f"{problems} with the files: see the last tab.")
+            self.summary.say(" ".join(said))
             self.saved.say("")
             self.tabs.display(project)
         return None
@@ -91,7 +93,8 @@ class LandmarksPage(Page):
 class MethodTab(Tab[Project]):
     def __init__(self) -> None:
         super().__init__()
-        self.method, self.problems = Text(), QListWidget()
+        self.method = Text()
+        self.problems = QListWidget()
         layout = QVBoxLayout(self)
         layout.addWidget(self.method)
         layout.addWidget(self.problems, 1)

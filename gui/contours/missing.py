@@ -14,7 +14,8 @@ from gui.widgets.text import Banner, Tint
 class MissingRecordings(QWidget):
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(parent)
-        self._session, self._banner = session, Banner()
+        self._session = session
+        self._banner = Banner()
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self._banner, 1)

@@ -42,10 +42,8 @@ class ContourModelPage(Page):
         self.preset.setToolTip(
             "The supplement's ranges, starting values and 27,000 steps suit its own speakers."
         )
-        self.by, self.seed = (
-            Choice[str | None](partial(self._set, "by")),
-            SeedBox(partial(self._set, "seed")),
-        )
+        self.by = Choice[str | None](partial(self._set, "by"))
+        self.seed = SeedBox(partial(self._set, "seed"))
         self.add_settings(
             row(
                 None,
@@ -61,13 +59,14 @@ class ContourModelPage(Page):
         )
         self.save_button = self.add_button("Save table…", self._save)
         self.targets_button = self.add_button("Which targets are needed?", self._ask)
-        self.headline, self.notes, self.warnings = Text(size=1.15), Text(), Banner()
-        self.estimates, self.agreement = EstimatesTab(), AgreementTab()
-        self.groups, self.targets, self.live_search = (
-            GroupsTab(self.by),
-            TargetsTab(),
-            SearchPanel(),
-        )
+        self.headline = Text(size=1.15)
+        self.notes = Text()
+        self.warnings = Banner()
+        self.estimates = EstimatesTab()
+        self.agreement = AgreementTab()
+        self.groups = GroupsTab(self.by)
+        self.targets = TargetsTab()
+        self.live_search = SearchPanel()
         self.tabs = LazyTabs[ContourFit](
             {
                 "Estimates": self.estimates,
@@ -87,7 +86,8 @@ class ContourModelPage(Page):
         self._redraw.timeout.connect(lambda: self.live_search.plot(self._latest_search))
 
     def display(self, project: Project) -> str | None:
-        settings, result = project.contour_settings, project.contour_fit
+        settings = project.contour_settings
+        result = project.contour_fit
         self.speakers.offer(_SPEAKERS, settings.pooled)
         self.intervals.offer(_INTERVALS, settings.resamples)
         self.preset.offer(_SEARCHES, settings.as_supplement)
@@ -127,7 +127,8 @@ class ContourModelPage(Page):
         self.session.start(ask_which_targets(self.session.project))
 
     def _save(self) -> None:
-        fit, tested = self.session.project.contour_fit, self.session.project.tested_targets
+        fit = self.session.project.contour_fit
+        tested = self.session.project.tested_targets
         if tested and self.tabs.currentWidget() is self.targets:
             save_sheet(self, tested.value.sheet(), "contour targets.csv")
         elif fit:

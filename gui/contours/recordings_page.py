@@ -51,7 +51,9 @@ class RecordingsPage(Page):
         self.add_button("Open recordings…", opener.ask_for_recordings)
         self.add_button("Open measurements…", opener.ask_for_measurements)
         self.source = TableSource(partial(opener.open, self.step))
-        self.status, self.problems, self.preview = Banner(), ProblemList(), Grid()
+        self.status = Banner()
+        self.problems = ProblemList()
+        self.preview = Grid()
         self.tier = Choice[str](self._pick_tier)
         self.tone = Choice[str](partial(self._select, "tone"))
         self.phones = Choice[str](partial(self._select, "phone_tier"))
@@ -125,7 +127,8 @@ class RecordingsPage(Page):
         return None
 
     def _show_recordings(self, recordings: Recordings) -> None:
-        self._recordings, corpus = recordings, recordings.corpus
+        self._recordings = recordings
+        corpus = recordings.corpus
         selection = settled(corpus, recordings.selection)
         self.anchor.setEnabled(selection.phone_tier is not None)
         if not self.is_new("source", recordings):
@@ -153,7 +156,8 @@ class RecordingsPage(Page):
         self.status.announce(" ".join(said), Tint.CAUTION if problems else Tint.GOOD)
 
     def _pick_tier(self, name: str) -> None:
-        selection, tier = self._recordings.selection, self._recordings.corpus.tone_tiers[name]
+        selection = self._recordings.selection
+        tier = self._recordings.corpus.tone_tiers[name]
         tone = selection.tone if selection.tone in tier.tones else tier.likely_rise
         self.session.edit(
             contours=replace(self._recordings, selection=replace(selection, tier=name, tone=tone))

@@ -29,7 +29,8 @@ def _above(tab: QWidget, upper: QWidget, lower: QWidget, *heading: QWidget) -> N
 class EstimatesTab(Tab[ContourFit]):
     def __init__(self) -> None:
         super().__init__()
-        self.plot, self.estimates = RisesPanel(), Grid()
+        self.plot = RisesPanel()
+        self.estimates = Grid()
         _above(self, self.plot, self.estimates)
 
     def display(self, shown: ContourFit) -> None:
@@ -40,7 +41,9 @@ class EstimatesTab(Tab[ContourFit]):
 class AgreementTab(Tab[ContourFit]):
     def __init__(self) -> None:
         super().__init__()
-        self.plot, self.errors, self.sigma = ResidualsPanel(), Grid(), Grid()
+        self.plot = ResidualsPanel()
+        self.errors = Grid()
+        self.sigma = Grid()
         both = QWidget()
         layout = QHBoxLayout(both)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -59,7 +62,9 @@ class GroupsTab(Tab[ContourFit]):
 
     def __init__(self, chooser: QWidget) -> None:
         super().__init__()
-        self.sentence, self.plot, self.table = Text(), GroupsPanel(), Grid()
+        self.sentence = Text()
+        self.plot = GroupsPanel()
+        self.table = Grid()
         self.sets = Choice[str](self._draw)
         self.sets.offer({name: name for name in PARAMETER_SETS}, "targets")
         note = QLabel("With 95% intervals. A dashed one has no bound.")
@@ -80,7 +85,8 @@ class GroupsTab(Tab[ContourFit]):
 class TargetsTab(Tab[ContourFit]):
     def __init__(self) -> None:
         super().__init__()
-        self.sentence, self.table = Text(size=1.1), Grid()
+        self.sentence = Text(size=1.1)
+        self.table = Grid()
         layout = QVBoxLayout(self)
         layout.addWidget(self.sentence)
         layout.addWidget(self.table, 1)

@@ -54,7 +54,8 @@ _spare_axes = cache(_SpareAxes)
 
 
 class Canvas[Shown](pg.GraphicsLayoutWidget):
-    narrowest_mm, row_mm = 50, 55
+    narrowest_mm = 50
+    row_mm = 55
     """What one set of axes needs in print."""
 
     def __init__(self) -> None:
@@ -141,7 +142,10 @@ class Canvas[Shown](pg.GraphicsLayoutWidget):
             f"<span style='color: {colour}'>{mark}</span> {escape(shortened(name, most_letters))}"
             for name, colour, mark in zip(names[:_MOST_KEYS], cycle(colours), cycle(marks))
         ]
-        lines = [*filter(None, [title]), *lines, *"…" * (len(names) > _MOST_KEYS)]
+        if title:
+            lines.insert(0, title)
+        if len(names) > _MOST_KEYS:
+            lines.append("…")
         place = {}
         if self.most_across:
             self.ci.nextRow()
@@ -158,8 +162,10 @@ class Canvas[Shown](pg.GraphicsLayoutWidget):
 
     def name_rows(self, axes: Any, names: Sequence[str]) -> None:
         """Names the heights 0, −1, −2 and so on, on the leftmost axes."""
-        is_shown, self._most_names = self.ci.items[axes][0][1] == 0, len(names)
-        left, names = axes.getAxis("left"), [shortened(name) for name in names]
+        is_shown = self.ci.items[axes][0][1] == 0
+        self._most_names = len(names)
+        left = axes.getAxis("left")
+        names = [shortened(name) for name in names]
         left.setTicks([[(-place, name) for place, name in enumerate(names)]])
         left.setStyle(showValues=is_shown, hideOverlappingLabels=False)
         if is_shown:

@@ -15,7 +15,8 @@ class ChainsPanel(Panel[Term]):
     def draw(self, shown: Term) -> None:
         trace = self.add_axes("Trace", "Draw", "Value")
         ranks = self.add_axes("Ranks", "Rank among all draws (%)")
-        counts, steps = shown.rank_counts(_BINS), np.arange(shown.draws.shape[1])
+        counts = shown.rank_counts(_BINS)
+        steps = np.arange(shown.draws.shape[1])
         steps = steps[:: 1 + (len(steps) - 1) // _MOST_POINTS]
         for chain, draws in enumerate(shown.draws):
             trace.plot(steps + 1, draws[steps], pen=faded(SERIES[chain], 0.6), antialias=False)

@@ -64,9 +64,11 @@ class CurvesPanel(Panel[Curve]):
 
 
 def _add_outcome(axes: Any, shown: Curve, outcome: int, colour: str) -> None:
-    scale, is_one_of_many = 1 if outcome == _RATING else 100, outcome >= _FIRST_ANSWER
-    (mean, low, high), data = scale * shown.bands[outcome], shown.observed[outcome]
-    largest = _LARGEST / (1 + 0.5 * is_one_of_many)
+    scale = 1 if outcome == _RATING else 100
+    is_one_of_many = outcome >= _FIRST_ANSWER
+    mean, low, high = scale * shown.bands[outcome]
+    data = shown.observed[outcome]
+    largest = _LARGEST / 1.5 if is_one_of_many else _LARGEST
     sizes = np.maximum(np.round(largest * np.sqrt(data.ratings / data.ratings.max())), 3)
     brush = faded(colour if is_one_of_many else GREY, 0.3 if outcome == _RATING else 0.45)
     is_factor = isinstance(shown.focal.values, Factor)
@@ -79,7 +81,7 @@ def _add_outcome(axes: Any, shown: Curve, outcome: int, colour: str) -> None:
     if is_factor:
         places = shown.x + (aside if is_one_of_many else 0.15)
         add_intervals(
-            axes, places, (mean, low, high), colour, upright=True, size=8 - 2 * is_one_of_many
+            axes, places, (mean, low, high), colour, upright=True, size=6 if is_one_of_many else 8
         )
     else:
         edges = (pg.PlotCurveItem(shown.x, edge) for edge in (low, high))

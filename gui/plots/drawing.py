@@ -60,7 +60,9 @@ class _Picture:
 
 class Drawing:
     def __init__(self, scene: QGraphicsScene, page: QRectF, dpi: int, is_grey: bool) -> None:
-        self._page, self._dpi, self._is_grey = page, dpi, is_grey
+        self._page = page
+        self._dpi = dpi
+        self._is_grey = is_grey
         items = scene.items(Qt.SortOrder.AscendingOrder)
         self._marks = [mark for item in items if item.isVisible() for mark in self._record(item)]
 
@@ -128,13 +130,15 @@ class Drawing:
 
     def _record(self, item: QGraphicsItem) -> Iterator[_Shape | _Picture]:
         """One item at a time, since Qt's SVG loses track of which clip is in force."""
-        option, device = QStyleOptionGraphicsItem(), self._svg_device(buffer := _buffer())
+        option = QStyleOptionGraphicsItem()
+        device = self._svg_device(buffer := _buffer())
         option.exposedRect = item.boundingRect()
         with QPainter(device) as painter:
             painter.setTransform(item.sceneTransform())
             painter.setOpacity(item.effectiveOpacity())
             item.paint(painter, option, None)
-        clip, parent = self._page, item.parentItem()
+        clip = self._page
+        parent = item.parentItem()
         while parent is not None:
             if parent.flags() & QGraphicsItem.GraphicsItemFlag.ItemClipsChildrenToShape:
                 clip = clip.intersected(parent.sceneBoundingRect())
@@ -159,7 +163,8 @@ class Drawing:
             image = QImage.fromData(base64.b64decode(data.partition(",")[2]))
             yield _Picture(_greyed(image) if self._is_grey else image, _box(style), transform, clip)
             return
-        pen, brush = QPen(Qt.PenStyle.NoPen), QBrush()
+        pen = QPen(Qt.PenStyle.NoPen)
+        brush = QBrush()
         if fill := self._colour(style, "fill"):
             brush = QBrush(fill)
         if stroke := self._colour(style, "stroke"):

@@ -58,7 +58,8 @@ class ExploredPanel(Panel[bool]):
         super().follow(other)
 
     def show_rise(self, parameters: Floats, rise: Rise, others: Sequence[Rise]) -> None:
-        self._state, (size, slope) = (parameters, rise, others), parameters[2:4]
+        self._state = (parameters, rise, others)
+        size, slope = parameters[2:4]
         top = 1.15 * max(100, size, rise.M_hz, *(one.M_hz for one in others))
         end = 1.05 * max(600, rise.H_ms, *(one.H_ms for one in others))
         self._syllable.setRegion((0, rise.syllable_ms))

@@ -28,7 +28,8 @@ class FigureDialog(QDialog):
         self._canvas = canvas
         self.width_mm = QSpinBox(minimum=50, maximum=300, value=TWO_COLUMNS_MM, suffix=" mm")
         self.height_mm = QSpinBox(minimum=30, maximum=600, suffix=" mm")
-        self.columns, self.grey = Choice[int](self.width_mm.setValue), QCheckBox("Greyscale")
+        self.columns = Choice[int](self.width_mm.setValue)
+        self.grey = QCheckBox("Greyscale")
         self._preview = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
         self._preview.setFixedSize(720, 440)
         saving = button("Save…", self._save)

@@ -18,7 +18,7 @@ class GroupEffectsPanel(Panel[tuple[str, Sequence[str], Mapping[Part, Band]]]):
         noun, names, bands = shown
         for place, (part, band) in enumerate(bands.items()):
             axes = self.add_axes(
-                f"{part.short_meaning} ({part})", "Log-odds", f"{noun}, in order" * (not place)
+                f"{part.short_meaning} ({part})", "Log-odds", "" if place else f"{noun}, in order"
             )
             ranks = np.linspace(0, len(names) - 1, min(len(names), _MOST_SHOWN)).round().astype(int)
             order = np.argsort(band[0])[ranks]

@@ -15,7 +15,8 @@ class IntervalsPanel(Panel[MultiverseTable]):
     row_mm = 75
 
     def draw(self, shown: MultiverseTable) -> None:
-        rows, columns = shown.rows, shown.columns
+        rows = shown.rows
+        columns = shown.columns
         for block in shown.blocks():
             axes = self.add_axes(block.title, block.unit)
             add_zero(axes)

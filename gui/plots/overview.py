@@ -13,7 +13,8 @@ from gui.plots.panel import SYMBOLS, Panel
 
 
 class OverviewPanel(Panel[Overview]):
-    narrowest_mm, row_mm = 100, 80
+    narrowest_mm = 100
+    row_mm = 80
     token_clicked = Signal(int)
 
     def __init__(self) -> None:

@@ -29,7 +29,8 @@ class PosteriorsPanel(Panel[tuple[RatingsFit, TermKind]]):
             colour = SERIES[index]
             for place, term in enumerate(terms):
                 scale = 1 if math.isnan(term.predictor_sd) else term.predictor_sd
-                (values, heights), estimate = term.density(), term.estimate.times(scale)
+                values, heights = term.density()
+                estimate = term.estimate.times(scale)
                 axes.plot(
                     values * scale,
                     0.7 * heights - place,

@@ -34,7 +34,8 @@ class PredictiveCheckPanel(Panel[PredictiveCheck]):
 def _add_bars(
     axes: Any, shown: PredictiveCheck, bins: slice, x: Floats, widths: Floats | float
 ) -> None:
-    heights, brush = 100 * shown.observed[bins], faded(GREY, 0.45)
+    heights = 100 * shown.observed[bins]
+    brush = faded(GREY, 0.45)
     axes.addItem(
         pg.BarGraphItem(x=x, height=heights, width=widths, brush=brush, pen=pg.mkPen(None))
     )

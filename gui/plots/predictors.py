@@ -17,16 +17,19 @@ _MOST_POINTS = 2500
 
 
 class DistributionsPanel(Panel[Stimuli]):
-    narrowest_mm, row_mm = 40, 30
+    narrowest_mm = 40
+    row_mm = 30
 
     def draw(self, shown: Stimuli) -> None:
-        names, score_cache = shown.score_cache.scorer.predictors, shown.score_cache
+        names = shown.score_cache.scorer.predictors
+        score_cache = shown.score_cache
         across = math.ceil(math.sqrt(len(names)) - 0.5) if len(names) > 3 else 1
         across = self.most_across or across
         for place, name in enumerate(names):
             if place and not place % across:
                 self.ci.nextRow()
-            ours, theirs = shown.scored_list.scores[:, place], score_cache.lexicon_scores[:, place]
+            ours = shown.scored_list.scores[:, place]
+            theirs = score_cache.lexicon_scores[:, place]
             both = np.r_[ours, theirs]
             edges = np.histogram_bin_edges(both, _BINS)
             if name == "nn":
@@ -91,9 +94,11 @@ class CorrelationsPanel(Panel[Stimuli]):
 
 class NonwordsPanel(Panel[Nonwords]):
     def draw(self, shown: Nonwords) -> None:
-        specification, names = shown.specification, list(PREDICTORS)
+        specification = shown.specification
+        names = list(PREDICTORS)
         for density in specification.densities or ("nn",):
-            x, y = names.index(specification.probability), names.index(density)
+            x = names.index(specification.probability)
+            y = names.index(density)
             x_label = title(specification.probability)
             axes = self.add_axes("Chosen, and possible (pale)", x_label, PREDICTORS[density].label)
             for scores, colour, size in (

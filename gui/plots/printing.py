@@ -13,7 +13,8 @@ from gui.plots.canvas import Canvas
 from gui.plots.drawing import MM_PER_INCH, Drawing
 from gui.widgets.text import caveat_for
 
-ONE_COLUMN_MM, TWO_COLUMNS_MM = 85, 175
+ONE_COLUMN_MM = 85
+TWO_COLUMNS_MM = 175
 _POINTS = 8.25
 """A whole number of pixels at the usual 96 to the inch."""
 
@@ -27,7 +28,8 @@ class Sizing:
 
 
 def printed(canvas: Canvas[Any], sizing: Sizing) -> Drawing:
-    twin, font = type(canvas)(), ipa_font()
+    twin = type(canvas)()
+    font = ipa_font()
     font.setPointSizeF(_POINTS)
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
     twin.setFont(font)

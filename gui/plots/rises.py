@@ -21,17 +21,19 @@ _MOST_POINTS = 1500
 
 class _RisesPanel(Panel[ContourFit]):
     def scatter(self, fit: ContourFit, place: int, title: str, values: Floats) -> Any:
-        rises, axes = fit.rises, self.add_axes(title, _DURATION, _MEASURES[place][1])
+        rises = fit.rises
+        axes = self.add_axes(title, _DURATION, _MEASURES[place][1])
         drawn = (np.arange(len(rises)) % (1 + len(rises) // (_MOST_POINTS + 1)) == 0) & np.isfinite(
             values
         )
-        groups = rises.speaker * (len(rises.speakers) <= len(SERIES))
+        groups = rises.speaker
+        if len(rises.speakers) > len(SERIES):
+            groups = np.zeros_like(groups)
         for group in np.unique(groups):
-            own, brush = drawn & (groups == group), faded(SERIES[group], 0.55)
-            points, symbol = (
-                (rises.durations_ms[0, own], values[own]),
-                [*SYMBOLS][group % len(SYMBOLS)],
-            )
+            own = drawn & (groups == group)
+            brush = faded(SERIES[group], 0.55)
+            points = (rises.durations_ms[0, own], values[own])
+            symbol = [*SYMBOLS][group % len(SYMBOLS)]
             axes.addItem(pg.ScatterPlotItem(*points, size=5, symbol=symbol, pen=None, brush=brush))
         return axes
 
@@ -44,7 +46,8 @@ class RisesPanel(_RisesPanel):
     narrowest_mm = 42
 
     def draw(self, shown: ContourFit) -> None:
-        syllable_ms, curves = shown.estimation.curve[0], _with_slope(shown.estimation.curve[1:])
+        syllable_ms = shown.estimation.curve[0]
+        curves = _with_slope(shown.estimation.curve[1:])
         for place, values in enumerate(_with_slope(levelled(shown, shown.rises.observed))):
             axes = self.scatter(shown, place, _title(shown, place), values)
             axes.plot(syllable_ms, curves[place], pen=pg.mkPen(self.ink, width=2), connect="finite")
@@ -71,7 +74,8 @@ class ResidualsPanel(_RisesPanel):
 class GroupsPanel(Panel[tuple[ContourFit, str]]):
     """One of the `PARAMETER_SETS`."""
 
-    narrowest_mm, row_mm = 42, 40
+    narrowest_mm = 42
+    row_mm = 40
 
     def draw(self, shown: tuple[ContourFit, str]) -> None:
         fit, parameter_set = shown
@@ -83,12 +87,14 @@ class GroupsPanel(Panel[tuple[ContourFit, str]]):
         axes = self.add_axes(f"{_CONSTRAINTS[place]}, {parameter.name}", parameter.unit)
         own = [group.estimates[place] for group in fit.groups.values()]
         values = np.array([(one.value, one.low, one.high) for one in own]).T
-        rows, known = -np.arange(float(len(own))), ~np.isnan(values[0])
+        rows = -np.arange(float(len(own)))
+        known = ~np.isnan(values[0])
         drawn = np.where(np.isnan(values), values[0], values)[:, known]
         add_intervals(axes, rows[known], drawn, BLUE)
         low, high = (drawn.min(), drawn.max()) if known.any() else (0, 1)
         if fit.settings.resamples:
-            margin, pen = (high - low) / 8, pg.mkPen(BLUE, style=Qt.PenStyle.DashLine)
+            margin = (high - low) / 8
+            pen = pg.mkPen(BLUE, style=Qt.PenStyle.DashLine)
             edges = low - margin, high + margin
             for end, at in np.argwhere(known & np.isnan(values[1:])):
                 axes.plot([values[0, at], edges[end]], [rows[at]] * 2, pen=pen)
@@ -100,7 +106,8 @@ class GroupsPanel(Panel[tuple[ContourFit, str]]):
 
 
 def _title(fit: ContourFit, place: int) -> str:
-    return _MEASURES[place][0] + " ÷ range" * (place >= 2 and bool(fit.factors))
+    name = _MEASURES[place][0]
+    return f"{name} ÷ range" if place >= 2 and fit.factors else name
 
 
 def _with_slope(rises: Floats) -> Floats:

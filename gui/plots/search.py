@@ -13,7 +13,8 @@ class SearchPanel(Panel[Search]):
         axes = self.add_axes(
             "The search: points tried, and the best so far (line)", "Points tried", "Log-likelihood"
         )
-        steps, best = np.arange(len(shown.tried)), shown.best
+        steps = np.arange(len(shown.tried))
+        best = shown.best
         # Most early guesses are wild, and would squeeze the climb into a flat line.
         floor = best[-1] - 1.5 * max(best[-1] - best[0], 10)
         near = shown.tried >= floor

@@ -115,8 +115,12 @@ class TokenPanel(Panel[bool]):
         self._load_view()
 
     def show_scene(self, scene: Scene) -> None:
-        before, self.scene_shown, token = self.scene_shown, scene, scene.token
-        window, marks, contour = token.window, token.landmarks, token.contour
+        before = self.scene_shown
+        self.scene_shown = scene
+        token = scene.token
+        window = token.window
+        marks = token.landmarks
+        contour = token.contour
         self._syllable.setRegion((0, window.syllable_ms))
         for guide, at_ms in zip(self._guides, (window.vowel_onset_ms, window.end_ms), strict=True):
             guide.setValue(at_ms)
@@ -188,12 +192,14 @@ class TokenPanel(Panel[bool]):
         self._reloading.stop()
         if (scene := self.scene_shown) is None:
             return
-        (start_s, end_s), zero_s = self.span_s(), scene.token.start_s
+        start_s, end_s = self.span_s()
+        zero_s = scene.token.start_s
         self._show_tiers(scene, start_s, end_s)
         self._show_sound(scene, start_s, end_s)
         track = scene.track if scene.track is not None else np.empty((2, 0))
         time_s, f0_hz = frames_between(track, start_s, end_s)
-        time_ms, own = 1000 * (time_s - zero_s), scene.token.contour
+        time_ms = 1000 * (time_s - zero_s)
+        own = scene.token.contour
         is_shown = f0_hz > 0
         if own is not None and len(own.time_ms):
             is_shown &= (time_ms < own.time_ms[0] - 1) | (time_ms > own.time_ms[-1] + 1)
@@ -203,7 +209,8 @@ class TokenPanel(Panel[bool]):
         if (asked := (scene.sound, scene.token.start_s, start_s, end_s)) == self._sound_shown:
             return
         self._sound_shown = asked
-        margin_s, zero_s = 0.1 * (end_s - start_s), scene.token.start_s
+        margin_s = 0.1 * (end_s - start_s)
+        zero_s = scene.token.start_s
         try:
             view = scene.sound.view(start_s - margin_s, end_s + margin_s) if scene.sound else None
         except InputError:  # scrolled past the sound's end
@@ -220,7 +227,9 @@ class TokenPanel(Panel[bool]):
             self._stack[1].setYRange(0, height_hz / 1000, padding=0)
 
     def _show_tiers(self, scene: Scene, start_s: float, end_s: float) -> None:
-        edges, labels, zero_s = [], [], scene.token.start_s
+        edges = []
+        labels = []
+        zero_s = scene.token.start_s
         for at, tier in enumerate(scene.tiers):
             edges += [(start_s - 9, -at), (end_s + 9, -at)]
             intervals = scene.recording.between(tier, start_s, end_s)

@@ -124,10 +124,8 @@ class TableSource(QWidget):
         self._summary = Text()
         self.encoding = Choice[str](lambda name: reopen(self._path, name, None))
         self.sheet = Choice[str](lambda name: reopen(self._path, None, name))
-        self._encoding_row, self._sheet_row = (
-            row("Encoding", self.encoding),
-            row("Sheet", self.sheet),
-        )
+        self._encoding_row = row("Encoding", self.encoding)
+        self._sheet_row = row("Sheet", self.sheet)
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self._summary, 1)

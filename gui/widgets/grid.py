@@ -28,13 +28,16 @@ class _Cells(QAbstractTableModel):
         row_name: Callable[[int], str] | None,
     ) -> None:
         super().__init__()
-        self.header, self.rows, self.cell, self.row_name = header, rows, cell, row_name
+        self.header = header
+        self.rows = rows
+        self.cell = cell
+        self.row_name = row_name
 
     def sheet(self, rows: Sequence[int], caveat: str) -> Sheet:
         """Of these rows, or of all. Rows that have numbers come from the user's file."""
         columns = range(len(self.header))
         cells = [[self.cell(row, column) for column in columns] for row in rows or range(self.rows)]
-        sheet = Sheet(self.header, [*cells, *[[caveat]] * bool(caveat)])
+        sheet = Sheet(self.header, [*cells, [caveat]] if caveat else cells)
         return sheet.with_numbers(are_typed=self.row_name is not None)
 
     def rowCount(self, _parent: Any = None) -> int:
@@ -107,7 +110,8 @@ class Grid(QTableView):
         row_name: Callable[[int], str] | None = None,
     ) -> None:
         """A table of the same shape as the last keeps its place on screen."""
-        before, place = self._cells, self.verticalScrollBar().value()
+        before = self._cells
+        place = self.verticalScrollBar().value()
         self._cells = cells = _Cells(header, rows, cell, row_name)
         self.setModel(cells)
         self.verticalHeader().setVisible(row_name is not None)
@@ -142,7 +146,8 @@ class Grid(QTableView):
             super().keyPressEvent(event)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        menu, chosen = QMenu(self), self.selected_rows()
+        menu = QMenu(self)
+        chosen = self.selected_rows()
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.addAction("Copy the table", lambda: self._copy([]))
         menu.addAction("Copy the selected rows", lambda: self._copy(chosen)).setEnabled(
@@ -153,14 +158,16 @@ class Grid(QTableView):
 
     def _copy(self, rows: Sequence[int]) -> None:
         assert self._cells is not None
-        sheet, data = self._cells.sheet(rows, caveat_for(self)), QMimeData()
+        sheet = self._cells.sheet(rows, caveat_for(self))
+        data = QMimeData()
         data.setText(sheet.as_text("\t"))
         if len(sheet.rows) <= _MOST_FOR_WORD:
             data.setHtml(sheet.as_html())
         QGuiApplication.clipboard().setMimeData(data)
 
     def _save(self) -> None:
-        cells, caveat = self._cells, caveat_for(self)
+        cells = self._cells
+        caveat = caveat_for(self)
         assert cells is not None
         save_file(
             self, "table", "table", TABLE_KINDS, lambda path: cells.sheet([], caveat).save(path)

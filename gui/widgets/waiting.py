@@ -7,7 +7,8 @@ from PySide6.QtGui import QGuiApplication
 
 
 def waiting_for[Answer](work: Future[Answer]) -> Answer:
-    loop, poll = QEventLoop(), QTimer(interval=10)
+    loop = QEventLoop()
+    poll = QTimer(interval=10)
     poll.timeout.connect(lambda: loop.quit() if work.done() else None)
     poll.start()
     QGuiApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)

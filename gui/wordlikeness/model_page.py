@@ -52,17 +52,19 @@ class RatingsModelPage(Page):
         self.save_button.setToolTip("That of the open tab.")
         self.draws_button = self.add_button("Save draws…", self._save_draws)
         self.draws_button.setToolTip("The posterior, for R or ArviZ.")
-        self.predictors, self.refusal = PredictorList(self._set_roles), Banner()
+        self.predictors = PredictorList(self._set_roles)
+        self.refusal = Banner()
         self.kept = Choice[int](self._pick)
         self._kept_row = row(self.kept, button("Remove", self._remove), stretched=self.kept)
-        self.sentences, self.notes, self.verdict = Text(size=1.1), Text(size=0.95), Banner()
+        self.sentences = Text(size=1.1)
+        self.notes = Text(size=0.95)
+        self.verdict = Banner()
         self.verdict.setToolTip(f"R̂: {explanation('R̂')}\nESS: {explanation('ESS')}")
-        self.curves, self.coefficients, self.groups = (
-            CurvesTab(),
-            CoefficientsTab(),
-            GroupEffectsTab(),
-        )
-        self.predictive_check, self.chains = PredictiveCheckTab(), ChainsTab()
+        self.curves = CurvesTab()
+        self.coefficients = CoefficientsTab()
+        self.groups = GroupEffectsTab()
+        self.predictive_check = PredictiveCheckTab()
+        self.chains = ChainsTab()
         self.comparison = ComparisonTab(session)
         self.tabs = LazyTabs[FittedModel](
             {
@@ -74,7 +76,9 @@ class RatingsModelPage(Page):
                 "Compare": self.comparison,
             }
         )
-        results, self._waiting, self._results = QWidget(), Text(size=1.15), QStackedWidget()
+        results = QWidget()
+        self._waiting = Text(size=1.15)
+        self._results = QStackedWidget()
         self._waiting.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._results.addWidget(self._waiting)
         self._results.addWidget(results)
@@ -97,7 +101,8 @@ class RatingsModelPage(Page):
 
     def display(self, project: Project) -> str | None:
         self.settings.display(project)
-        study, own = project.study, project.result(self.step)
+        study = project.study
+        own = project.result(self.step)
         if self.is_new("own", own) or not any(one is self._picked for one in project.ratings_fits):
             self._picked = own
         picked = self._picked
@@ -113,7 +118,9 @@ class RatingsModelPage(Page):
         )
         self._kept_row.setVisible(picked is not None)
         if picked is None:
-            hint = "Tick the predictors, and press Fit." + _NO_SCORES * (not study.matching)
+            hint = "Tick the predictors, and press Fit."
+            if not study.matching:
+                hint += _NO_SCORES
             self._waiting.say("Working…" if self.is_running else hint)
             self._results.setCurrentIndex(0)
             return None
@@ -124,7 +131,7 @@ class RatingsModelPage(Page):
         self.kept.offer(dict(enumerate(names)), place)
         self.kept.setToolTip(names[place])
         stale = f"Out of date. {names[place]} had other data, predictors or settings."
-        self.stale.announce(stale * (not is_current), Tint.CAUTION)
+        self.stale.announce("" if is_current else stale, Tint.CAUTION)
         if self.is_new("model", picked):
             self._show(picked.value)
         if self.is_new("kept", project.ratings_fits):
@@ -133,11 +140,14 @@ class RatingsModelPage(Page):
         return None
 
     def caveat(self, project: Project) -> str:
-        has_failed = self._picked is not None and not self._picked.value.fit.converged
-        return f"{super().caveat(project)} {'Convergence checks FAILED.' * has_failed}".strip()
+        said = super().caveat(project)
+        if self._picked and not self._picked.value.fit.converged:
+            said += " Convergence checks FAILED."
+        return said.strip()
 
     def _show(self, model: FittedModel) -> None:
-        fit, trials = model.fit, model.fit.design.trials
+        fit = model.fit
+        trials = model.fit.design.trials
         said = [
             summaries.effect_sentence(effect, trials.answers)
             for effect in summaries.clearest_first(fit)
@@ -157,7 +167,7 @@ class RatingsModelPage(Page):
                 ]
             )
         )
-        misfit = model.predictive_check.caution() * fit.converged
+        misfit = model.predictive_check.caution() if fit.converged else ""
         tint = Tint.CAUTION if misfit else Tint.GOOD if fit.converged else Tint.BAD
         self.verdict.announce(f"{fit.verdict()} {misfit}".strip(), tint)
         self.tabs.display(model)
@@ -180,7 +190,8 @@ class RatingsModelPage(Page):
 
     def _save(self) -> None:
         assert self._picked is not None
-        model, tab = self._picked.value, self.tabs.currentWidget()
+        model = self._picked.value
+        tab = self.tabs.currentWidget()
         if tab is self.curves:
             save_sheet(self, summaries.implied_sheet(model.fit), "rating effects.csv")
         elif tab is self.groups:

@@ -39,8 +39,11 @@ class EffectsTab(Tab[Multiverse]):
 
     def __init__(self, axis: Axis) -> None:
         super().__init__()
-        self._axis, self._is_implied = axis, False
-        self.scale, self.plot, self.table = Choice[bool](self._rescale), IntervalsPanel(), Grid()
+        self._axis = axis
+        self._is_implied = False
+        self.scale = Choice[bool](self._rescale)
+        self.plot = IntervalsPanel()
+        self.table = Grid()
         self.scale.offer(_SCALES, False)
         splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         splitter.addWidget(self.plot)
@@ -51,7 +54,8 @@ class EffectsTab(Tab[Multiverse]):
         layout.addWidget(splitter, 1)
 
     def display(self, shown: Multiverse) -> None:
-        self._shown, table = shown, MultiverseTable(shown, self._axis, self._is_implied)
+        self._shown = shown
+        table = MultiverseTable(shown, self._axis, self._is_implied)
         self.plot.plot(table)
         self.table.show_sheet(table.as_shown())
 
@@ -63,7 +67,8 @@ class EffectsTab(Tab[Multiverse]):
 class RankingTab(Tab[Multiverse]):
     def __init__(self) -> None:
         super().__init__()
-        self.plot, self.view = RankingPanel(), RankingView()
+        self.plot = RankingPanel()
+        self.view = RankingView()
         layout = QGridLayout(self)
         layout.addWidget(self.plot, 0, 0)
         layout.addWidget(self.view, 0, 1)
@@ -132,8 +137,11 @@ class MultiversePage(Page):
         self.add_settings(self.settings)
         self.save_button = self.add_button("Save table…", self._save)
         self.save_button.setToolTip("The ranking, or the effects in every model.")
-        self.sentence, self.notes, self.refusal = Text(size=1.1), Text(size=0.95), Banner()
-        self.grid, self.ranking = GridTab(session), RankingTab()
+        self.sentence = Text(size=1.1)
+        self.notes = Text(size=0.95)
+        self.refusal = Banner()
+        self.grid = GridTab(session)
+        self.ranking = RankingTab()
         self.effects = {axis: EffectsTab(axis) for axis in Axis}
         self.tabs = LazyTabs(
             {
@@ -189,7 +197,9 @@ class MultiversePage(Page):
     def caveat(self, project: Project) -> str:
         found = self._multiverse(project)
         fits = found.fits.values() if found else ()
-        failed = "Some models FAILED their convergence checks." * any(not f.converged for f in fits)
+        failed = ""
+        if not all(fit.converged for fit in fits):
+            failed = "Some models FAILED their convergence checks."
         return f"{super().caveat(project)} {failed}".strip()
 
     def _multiverse(self, project: Project) -> Multiverse | None:

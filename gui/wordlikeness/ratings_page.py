@@ -50,11 +50,14 @@ class RatingsPage(Page):
         self.columns = KeptColumns(
             lambda picked: session.set_project(session.project.with_ratings(picked_columns=picked))
         )
-        self.warning, self.status = Banner(), Banner()
+        self.warning = Banner()
+        self.status = Banner()
         # Room for two lines, so that the controls below stay put as the message grows.
         self.status.setMinimumHeight(2 * self.fontMetrics().lineSpacing() + 12)
-        self.rows, self.items = RowsTab(session), ItemsTab(session)
-        self.participants, self.rules = ParticipantsTab(session), RulesTab(session)
+        self.rows = RowsTab(session)
+        self.items = ItemsTab(session)
+        self.participants = ParticipantsTab(session)
+        self.rules = RulesTab(session)
         self.tabs = LazyTabs(
             {
                 "Columns and rows": self.rows,
@@ -81,7 +84,8 @@ class RatingsPage(Page):
                 "Drop files or a folder here: any table of ratings, long or wide, or the raw "
                 "exports of Gorilla, Qualtrics, PsychoPy, jsPsych, PCIbex, Praat or Google Forms."
             )
-        responses, design = study.ratings.responses, study.design
+        responses = study.ratings.responses
+        design = study.design
         if self.is_new("responses", responses):
             self.source.show_table(responses.table, f", read as {responses.platform}")
             self._layout_row.setVisible(bool(responses.layout and responses.request.paths))
@@ -92,17 +96,13 @@ class RatingsPage(Page):
         if isinstance(design, InputError):
             self.status.announce(str(design), Tint.CAUTION)
         else:
-            bare = (
-                "No predictor is ticked on the Model page. For scores, match the items to stimuli "
-                "on the Items tab."
-            )
             trials = design.trials
-            said = [
-                trials.summary(),
-                family_of(trials).why_chosen(),
-                *trials.note_texts(),
-                *[bare] * (not design.slopes),
-            ]
+            said = [trials.summary(), family_of(trials).why_chosen(), *trials.note_texts()]
+            if not design.slopes:
+                said.append(
+                    "No predictor is ticked on the Model page. For scores, match the items to "
+                    "stimuli on the Items tab."
+                )
             self.status.announce(" ".join(said), Tint.GOOD if design.slopes else Tint.CAUTION)
         self.tabs.display(study)
         return None

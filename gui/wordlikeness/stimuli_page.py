@@ -54,7 +54,8 @@ class StimuliPage(Page):
         self.add_button("Import…", opener.ask_for_stimuli)
         self.settings = SettingsForm(self._set_setting)
         self.add_settings(self.settings)
-        self.import_bar, self.status = ImportBar(session), Banner()
+        self.import_bar = ImportBar(session)
+        self.status = Banner()
         self._better: str | None = None
         self.switch = button("", lambda: self._set("notation", self._better))
         self.sheet = StimulusSheet(session.edit_stimuli)
@@ -96,7 +97,8 @@ class StimuliPage(Page):
         self._show_tab(project)
 
     def _list_tab(self) -> QWidget:
-        self.symbols, self.item = Palette(), ItemPane(self.sheet)
+        self.symbols = Palette()
+        self.item = ItemPane(self.sheet)
         self.symbols.symbol_picked.connect(self.sheet.type_symbol)
         self.symbols.tone_picked.connect(self.sheet.type_tone)
         self.panes = QTabWidget()
@@ -116,8 +118,11 @@ class StimuliPage(Page):
         return splitter
 
     def _plots_tab(self) -> QWidget:
-        self.distributions, self.correlations = DistributionsPanel(), CorrelationsPanel()
-        self._plots_caption, tab, plots = Text(), QWidget(), QHBoxLayout()
+        self.distributions = DistributionsPanel()
+        self.correlations = CorrelationsPanel()
+        self._plots_caption = Text()
+        tab = QWidget()
+        plots = QHBoxLayout()
         plots.addWidget(self.distributions, 1)
         plots.addWidget(self.correlations, 1)
         layout = QVBoxLayout(tab)
@@ -127,7 +132,8 @@ class StimuliPage(Page):
 
     def _filters(self) -> QWidget:
         self._shown: EditorCells | LexicalStatus = EditorCells.ALL
-        self.shown, self.search = Choice[EditorCells | LexicalStatus](self._filter), QLineEdit()
+        self.shown = Choice[EditorCells | LexicalStatus](self._filter)
+        self.search = QLineEdit()
         self.search.setPlaceholderText("Filter")
         self.search.setAccessibleName("Filter")
         self.search.setClearButtonEnabled(True)
@@ -162,7 +168,8 @@ class StimuliPage(Page):
         self.shown.offer(kinds, self._shown)
 
     def _show_status(self, project: Project) -> None:
-        stimuli, imported = project.stimuli, project.pending_import
+        stimuli = project.stimuli
+        imported = project.pending_import
         is_known = bool(stimuli.rows) and stimuli.scored_list.is_done
         self._better = summaries.better_notation(stimuli) if is_known else None
         self.switch.setText(
@@ -174,7 +181,7 @@ class StimuliPage(Page):
         said = summaries.summary(stimuli) if is_known else summaries.invitation(stimuli)
         notes = stimuli.lexicon.notes if imported and not imported.column else None
         if notes is not None:
-            said = " ".join([stimuli.lexicon.summary(), *notes, said * is_known])
+            said = " ".join([stimuli.lexicon.summary(), *notes, said if is_known else ""])
         if (
             is_known
             and not self._better
@@ -185,7 +192,8 @@ class StimuliPage(Page):
         self.status.announce(said or "The rows are blank.", Tint.GOOD if is_clean else Tint.CAUTION)
 
     def _show_tab(self, project: Project) -> None:
-        stimuli, tab = project.stimuli, self.tabs.currentIndex()
+        stimuli = project.stimuli
+        tab = self.tabs.currentIndex()
         self.tabs.cornerWidget().setEnabled(tab == 0)
         if tab == 1:
             has_items = stimuli.scored_list.is_done and len(stimuli.scored_list.scores) > 0

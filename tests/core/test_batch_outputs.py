@@ -35,7 +35,8 @@ def hard_link(path):
 
 @pytest.mark.parametrize("alias", [Path, respelt, symbolic_link, hard_link])
 def test_the_ranking_cannot_replace_the_ratings(run, ratings, alias):
-    before, output = ratings.read_bytes(), alias(ratings)
+    before = ratings.read_bytes()
+    output = alias(ratings)
     status, _, notes = run("multiverse", ratings, *WRONG_SCALE, *GRID, "--ranking", output)
     assert ratings.read_bytes() == output.read_bytes() == before
     assert status == 2

@@ -85,10 +85,8 @@ def test_damaged_code_is_compiled_again_and_then_kept(core, cache, script, damag
 
 
 def test_a_changed_kernel_or_constant_reaches_a_caller_in_another_file(core, cache):
-    constraints, variants = (
-        core / "contours/model/constraints.py",
-        core / "contours/model/variants.py",
-    )
+    constraints = core / "contours/model/constraints.py"
+    variants = core / "contours/model/variants.py"
     append(constraints, CALLEE)
     append(core / "contours/model/levenberg_marquardt.py", CALLER)
     (first,) = map(int, printed(CALL, core))

@@ -43,9 +43,14 @@ def test_answers_come_in_order_and_progress_ends_at_one(pool):
     assert updates[-1].fraction == pytest.approx(1)
 
 
-def test_a_failure_stops_the_other_tasks_and_reaches_the_caller(pool):
+def test_a_failure_stops_the_other_tasks_and_reaches_the_caller(pool, tmp_path):
+    running = tmp_path / "running"
     with pytest.raises(InputError, match="no good"):
-        pool.run_all([tasks.report_for_ever, tasks.refuse])
+        pool.run_all(
+            [partial(tasks.mark_while_running, running), partial(tasks.refuse_after, running)]
+        )
+    # It either stopped and cleared its mark, or was killed.
+    assert not running.exists() or not psutil.pid_exists(int(running.read_text()))
 
 
 def test_a_crash_costs_one_job(own_pool):
@@ -86,7 +91,8 @@ def test_an_array_that_fills_the_disk_is_sent_anyway_and_gives_the_room_back(mon
         tried.append(path)
         raise OSError("no space left")
 
-    tried, large = [], np.arange(1e6)
+    tried = []
+    large = np.arange(1e6)
     monkeypatch.setattr(np, "save", fill_the_disk)
     with Pool(1) as pool:
         np.testing.assert_array_equal(pool.run(partial(tasks.square, large)), large**2)

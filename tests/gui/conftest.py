@@ -21,7 +21,8 @@ def window(qtbot, tmp_path, monkeypatch):
 
     def leave(_):
         """Whatever a test has done in the window must also survive a save."""
-        project, path = made.session.project, tmp_path / ".left.tonewright"
+        project = made.session.project
+        path = tmp_path / ".left.tonewright"
         made.project_files._adopt(Project(), None)
         save_project(project, path)
         assert_alike(anonymised(project), open_project(path))

@@ -4,13 +4,15 @@ from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QLineEdit, QTabBar
 
-LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+LEFT = Qt.MouseButton.LeftButton
+PLAIN = Qt.KeyboardModifier.NoModifier
 PATIENCE_MS = 180_000
 
 
 class Person:
     def __init__(self, window, qtbot):
-        self.window, self.qtbot = window, qtbot
+        self.window = window
+        self.qtbot = qtbot
 
     def button(self, text):
         buttons = self.window.findChildren(QAbstractButton)

@@ -17,7 +17,8 @@ def use_menu(person, text, path):
 def test_a_column_is_picked_and_the_key_is_saved_apart(person, window, tmp_path):
     frame = ratings_frame(3, 12).drop(columns="neighbours")
     frame["participant"] = frame.participant.map({"P001": "Bo", "P002": "Al", "P003": "P003"})
-    frame["age"], frame["HKID"] = 30, "A123456(7)"
+    frame["age"] = 30
+    frame["HKID"] = "A123456(7)"
     person.drop(write_csv(tmp_path / "r.csv", [list(frame), *frame.to_numpy()]))
     assert "Left out of the saved project and the report: “age” and “HKID”." in person.reads()
 

@@ -75,7 +75,8 @@ def test_from_recordings_to_a_fit(person, window, folder, tmp_path):
 def test_a_dragged_landmark_is_marked_undone_and_outlasts_an_edit_in_praat(
     landmarks, person, window, qtbot, folder
 ):
-    plot, before = landmarks.tokens.plot, first_token(window).landmarks
+    plot = landmarks.tokens.plot
+    before = first_token(window).landmarks
     start, end = (
         on_screen(plot, plot.f0_axes, before.L_ms + step, before.H_hz) for step in (0, 30)
     )
@@ -139,7 +140,8 @@ def test_tokens_are_played_accepted_and_excluded_by_key_and_exported(
 
 
 def test_an_octave_error_is_mended_by_a_candidate_or_by_a_range(landmarks, person, window, qtbot):
-    tab, right = landmarks.tokens, first_token(window).landmarks
+    tab = landmarks.tokens
+    right = first_token(window).landmarks
     tab.range.show_range((60, 150))
     person.press(Qt.Key.Key_T)
     assert first_token(window).landmarks.L_hz == pytest.approx(right.L_hz / 2, rel=0.03)
@@ -163,7 +165,8 @@ def test_an_octave_error_is_mended_by_a_candidate_or_by_a_range(landmarks, perso
 
 def test_a_click_in_the_overview_opens_that_token(landmarks, person, window, qtbot):
     person.open_tab("Overview")
-    plot, last = landmarks.overview.plot, window.session.project.reviewed.tokens[-1].landmarks
+    plot = landmarks.overview.plot
+    last = window.session.project.reviewed.tokens[-1].landmarks
     for choice, text in {"by": "tone", "time": "normalised", "pitch": "semitones"}.items():
         person.pick(getattr(landmarks.overview, choice), text)
     assert titles(plot)[0].startswith("75 syllables of every tone")

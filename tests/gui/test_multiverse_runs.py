@@ -61,7 +61,8 @@ def test_cancelling_before_any_new_model_leaves_the_finished_multiverse(page, pe
 def test_cancelling_later_keeps_both_the_finished_multiverse_and_the_new_models(
     page, person, window, whole
 ):
-    session, before = window.session, page.sentence.text()
+    session = window.session
+    before = page.sentence.text()
     set_seed(person, page, 8)
     session.edit(grid=ModelGrid(whole.grid.probabilities, (("nn",),)))
     cancel_when(person, lambda so_far: so_far.fits)

@@ -17,7 +17,9 @@ from tests.gui.person import Person
 from tests.making import write_csv
 
 CTRL = Qt.KeyboardModifier.ControlModifier
-FIRST, MINE, THEIRS = "ma˥˥", "pa˥˥", "ta˥˥"
+FIRST = "ma˥˥"
+MINE = "pa˥˥"
+THEIRS = "ta˥˥"
 
 
 @contextmanager

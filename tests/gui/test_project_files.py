@@ -99,7 +99,8 @@ def test_a_damaged_file_leaves_the_open_project(opened, person, window, tmp_path
 
 
 def test_after_a_kill_the_next_start_offers_the_work_back(window, tmp_path):
-    folder, origin = recovery.recovery_folder(), tmp_path / "mine.tonewright"
+    folder = recovery.recovery_folder()
+    origin = tmp_path / "mine.tonewright"
     command = [sys.executable, "-c", KILLED_IN_MID_EDIT, folder, origin]
     killed = subprocess.run(command, cwd=Path(__file__).parents[2], timeout=120, check=False)
     assert killed.returncode == 9

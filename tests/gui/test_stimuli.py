@@ -81,7 +81,8 @@ def test_faults_are_mended_and_edits_undone(page, person, qtbot):
 def test_a_block_from_excel_is_sorted_filtered_and_exported(page, person, qtbot, tmp_path):
     paste(person, "item\tlist\r\ngwong2\t10\r\npyuu3\t9\r\nzoeng1\t\r\n")
     assert page.notation.currentText() == "Jyutping"
-    header, own = page.sheet.horizontalHeader(), 9
+    header = page.sheet.horizontalHeader()
+    own = 9
     qtbot.mouseClick(
         header.viewport(), LEFT, pos=QPoint(header.sectionViewportPosition(own) + 15, 8)
     )

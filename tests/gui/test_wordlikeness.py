@@ -157,7 +157,8 @@ def test_a_wrong_encoding_shows_and_can_be_corrected(person, window, tmp_path):
 
 
 def test_labelled_answers_are_put_in_order_fitted_and_reported(person, window, tmp_path):
-    frame, labels = likert_frame(thresholds=(-1, 1)), {1: "bad", 2: "so-so", 3: "good"}
+    frame = likert_frame(thresholds=(-1, 1))
+    labels = {1: "bad", 2: "so-so", 3: "good"}
     frame["rating"] = frame.rating.map(labels).mask(frame.index == 0, "don't know")
     person.drop(write_csv(tmp_path / "buttons.csv", [list(frame), *frame.to_numpy()]))
     assert "Put the answers in order, or choose another column" in person.reads()

@@ -16,7 +16,8 @@ import resources
 
 HERE = Path(__file__).parent
 ROOT = HERE.parents[1]
-DIST, WORK = ROOT / "dist", ROOT / "build"
+DIST = ROOT / "dist"
+WORK = ROOT / "build"
 NAME = f"Tonewright-{version('tonewright')}-{platform.system()}-{platform.machine()}"
 
 

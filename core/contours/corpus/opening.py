@@ -36,7 +36,8 @@ def open_corpus(
     if not folder.is_dir():
         raise InputError(f"{folder} is not a folder.")
     files = _files_by_stem(folder, progress)
-    recordings, problems = [], []
+    recordings = []
+    problems = []
     watched = (path for kinds in files if ".textgrid" in kinds for path in kinds.values())
     stamps = {one.as_posix(): stamp_of(folder, one) for p in watched for one in (p, p.parent)}
     spellings: dict[str, str] = {}

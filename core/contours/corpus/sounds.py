@@ -32,7 +32,8 @@ class SoundFile:
 
     def part(self, start_s: float, end_s: float) -> parselmouth.Sound:
         """With the times that it has in the file."""
-        start_s, end_s = max(start_s, 0), min(end_s, self.duration_s)
+        start_s = max(start_s, 0)
+        end_s = min(end_s, self.duration_s)
         with self.reading():
             if not isinstance(self._sound, parselmouth.Sound):
                 return call(self._sound, "Extract part", start_s, end_s, "yes")

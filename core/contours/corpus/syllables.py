@@ -134,7 +134,8 @@ def _group_phones(stretch: Sequence[Interval]) -> list[list[Interval]]:
     for phone in stretch:
         waiting.append(phone)
         if not _is_consonant(phone.label):
-            first, consonants = waiting[0].label, waiting[:-1]
+            first = waiting[0].label
+            consonants = waiting[:-1]
             crowded = sum(not _is_glide(c.label, phone.label) for c in consonants) > 1
             # Only IPA phones leave the coda out of the interval that bears the tone.
             split_rime = groups and _TONE_LETTERS.search(groups[-1][-1].label)

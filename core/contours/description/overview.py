@@ -13,7 +13,8 @@ from core.contours.measurement.tokens import Context, Measurements
 from core.tables.table import natural_order
 
 TONE = "tone"
-_MOST_CONTOURS, _MEDIAN_POINTS = 600, 17
+_MOST_CONTOURS = 600
+_MEDIAN_POINTS = 17
 _TIMES = {False: "Time from the start of the syllable (ms)", True: "Time (% of the syllable)"}
 _PITCHES = {False: "F0 (Hz)", True: "F0 (semitones from median)"}
 
@@ -56,7 +57,7 @@ def overview(measured: Measurements, by: str, is_normalised: bool, in_semitones:
     what = "syllables of every tone, as tracked" if by == TONE else "measured contours, up to H"
     return Overview(
         {group: groups[group] for group in sorted(groups, key=natural_order)},
-        "A sample of " * is_sample + f"{len(drawn):,} {what}",
+        f"A sample of {len(drawn):,} {what}" if is_sample else f"{len(drawn):,} {what}",
         (_TIMES[is_normalised], _PITCHES[in_semitones]),
     )
 
@@ -77,11 +78,13 @@ def median_of(outlines: list[Outline]) -> Floats:
 
 def nearest_token(groups: dict[str, list[Outline]], point: Floats, pixel: Floats) -> int | None:
     """The token whose contour passes within a few pixels of the point."""
-    best, found = 12.0, None
+    best = 12.0
+    found = None
     for outline in (one for group in groups.values() for one in group if one.token is not None):
         apart = np.hypot(*((outline.points.T - point) / pixel).T)
         if (least := np.nanmin(apart, initial=np.inf)) < best:
-            best, found = least, outline.token
+            best = least
+            found = outline.token
     return found
 
 
@@ -106,10 +109,8 @@ def _syllables(measured: Measurements) -> Iterator[_Found]:
         for stretch in find_syllables(recording.tiers[tier][: 8 * _MOST_CONTOURS], phones):
             for one in (one for one in stretch if one.tone):
                 time_s, f0_hz = frames_between(track, one.start_s, one.end_s)
-                points, length_ms = (
-                    np.array([1000 * (time_s - one.start_s), f0_hz]),
-                    1000 * (one.end_s - one.start_s),
-                )
+                points = np.array([1000 * (time_s - one.start_s), f0_hz])
+                length_ms = 1000 * (one.end_s - one.start_s)
                 yield (
                     str(one.tone),
                     recording.speaker,

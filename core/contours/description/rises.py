@@ -22,7 +22,8 @@ FEWEST_TOKENS = 20
 MOST_TOKENS = 100_000
 MOST_SPEAKERS = 500
 MOST_LEVELS = 50
-RECORDINGS, TABLE = "the recordings", "the table"
+RECORDINGS = "the recordings"
+TABLE = "the table"
 """What a project's results call their source, since a file may be named after someone."""
 _USUAL_CONDITIONS = {header_key(name) for name in (*Context._fields, "rate", "speech rate", "tone")}
 _SIZE_HEADERS = ("M_hz", "M", "magnitude_hz", "magnitude")
@@ -101,7 +102,8 @@ class Rises:
         return [note.text() for note in self.notes]
 
     def summary(self) -> str:
-        tokens, speakers = counted(len(self), "token"), counted(len(self.speakers), "speaker")
+        tokens = counted(len(self), "token")
+        speakers = counted(len(self.speakers), "speaker")
         return f"{tokens} from {speakers} in {self.source}."
 
     @cached_property

@@ -13,10 +13,13 @@ from core.contours.measurement.pitch import analyse, frames
 
 LONGEST_VIEW_S = 10
 _COLUMNS = 700
-_CEILING_HZ, _DYNAMIC_RANGE_DB = 5000, 55
+_CEILING_HZ = 5000
+_DYNAMIC_RANGE_DB = 55
 _MARGIN_S = 0.3
-_WEAKEST, _BEYOND = 0.35, 1.25
-_NEAR_ST, _LONGEST_RUN = 1.5, 60
+_WEAKEST = 0.35
+_BEYOND = 1.25
+_NEAR_ST = 1.5
+_LONGEST_RUN = 60
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +39,8 @@ class Closeup:
 
     def view(self, start_s: float, end_s: float) -> View:
         part = self._sound.part(start_s, end_s).convert_to_mono()
-        samples, step = part.values[0], max(part.n_samples // (2 * _COLUMNS), 1)
+        samples = part.values[0]
+        step = max(part.n_samples // (2 * _COLUMNS), 1)
         blocks = samples[: len(samples) // step * step].reshape(-1, step)
         heights = np.column_stack([blocks.min(axis=1), blocks.max(axis=1)]).ravel()
         times = np.repeat(part.x1 + part.dx * step * np.arange(len(blocks)), 2)
@@ -61,7 +65,8 @@ class Closeup:
 
     def candidates(self, times_s: Floats, range_hz: tuple[float, float]) -> Floats:
         """(candidates, times): what F0 could be, in a little more than the range. NaN pads."""
-        floor, ceiling = range_hz[0] / _BEYOND, range_hz[1] * _BEYOND
+        floor = range_hz[0] / _BEYOND
+        ceiling = range_hz[1] * _BEYOND
         pitch = analyse(self._sound, *_around(times_s), (floor, ceiling), STEP_S)
         found = pitch.to_array()[:, _nearest(pitch.xs(), times_s)]
         f0_hz = found["frequency"]

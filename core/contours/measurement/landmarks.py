@@ -15,15 +15,18 @@ _BODY = 0.75
 """Voicing that stops after this share of the syllable stops for what follows it."""
 _ENDING_DIP_ST = 1.0
 """A rise goes on through a dip smaller than this."""
-_LEAST_RISE_ST, _LEAST_RISE_MS = 0.5, 20
+_LEAST_RISE_ST = 0.5
+_LEAST_RISE_MS = 20
 """Anything less is within the wobble of level pitch."""
 _FRAMES_PAST_PEAK = 2
-_OCTAVE_JUMP_ST, _CREAK_JUMP_ST = 7.0, 2.5
-"""From one frame to the next."""
+_OCTAVE_JUMP_ST = 7.0
+_CREAK_JUMP_ST = 2.5
+"""Both are from one frame to the next."""
 _SPIKE_ST = 1.2
 """A peak reached by so large a step is a disturbance at a consonant's edge."""
 _CREAK_STRENGTH = 0.5
-_BUMP_FRAMES, _BUMP_DIP_ST = 5, 0.2
+_BUMP_FRAMES = 5
+_BUMP_DIP_ST = 0.2
 _CLOSING_MS = 35
 
 
@@ -113,7 +116,8 @@ def find_landmarks(
     if start_ms is None:
         return TokenStatus.UNVOICED
     inside = (contour.time_ms >= start_ms) & (contour.time_ms <= window.end_ms)
-    time, f0 = contour.time_ms[inside], contour.f0_hz[inside]
+    time = contour.time_ms[inside]
+    f0 = contour.f0_hz[inside]
     sign = -1 if falling else 1
     height = sign * 12 * np.log2(f0)
     if window.before_pause:
@@ -175,11 +179,14 @@ def _voiced_start(contour: Contour, window: SearchWindow) -> float | None:
     if window.after_obstruent and window.vowel_onset_ms == 0:
         latest = 0.6 * window.syllable_ms  # with no phone tier, the consonant lies in this span too
     early = (contour.time_ms >= earliest) & (contour.time_ms <= latest)
-    time, voiceless = contour.time_ms[early], np.isnan(contour.f0_hz[early])
+    time = contour.time_ms[early]
+    voiceless = np.isnan(contour.f0_hz[early])
     if not len(time) or voiceless[-1]:
         return None
     start = time[np.flatnonzero(voiceless)[-1] + 1] if voiceless.any() else time[0]
-    return float(start) + _AFTER_OBSTRUENT_MS * window.after_obstruent
+    if window.after_obstruent:
+        return float(start) + _AFTER_OBSTRUENT_MS
+    return float(start)
 
 
 def _largest_rise(height: Floats, starts_before: int) -> tuple[int, int]:
@@ -188,7 +195,8 @@ def _largest_rise(height: Floats, starts_before: int) -> tuple[int, int]:
     It may span a voiceless gap, so that a peak hidden there is noticed and not replaced by the last
     point before it.
     """
-    best, size = (0, 0), 0.0
+    best = (0, 0)
+    size = 0.0
     trough = peak = None
     for frame in np.flatnonzero(~np.isnan(height)).tolist():
         if (
@@ -202,7 +210,8 @@ def _largest_rise(height: Floats, starts_before: int) -> tuple[int, int]:
         elif height[frame] > height[peak]:
             peak = frame
             if height[peak] - height[trough] > size:
-                best, size = (trough, peak), height[peak] - height[trough]
+                best = (trough, peak)
+                size = height[peak] - height[trough]
     return best
 
 
@@ -219,7 +228,8 @@ def _before_any_bump(height: Floats, trough: int, peak: int) -> int:
 
 def _resumes_beyond(contour: Contour, peak_ms: float, peak_hz: float, sign: int) -> bool:
     """F0 drops as a consonant closes. If it comes back beyond the peak, the rise went on."""
-    time, voiced = contour.time_ms, ~np.isnan(contour.f0_hz)
+    time = contour.time_ms
+    voiced = ~np.isnan(contour.f0_hz)
     gap = time[~voiced & (time > peak_ms)][:1]
     if not len(gap) or gap[0] > peak_ms + _CLOSING_MS:
         return False

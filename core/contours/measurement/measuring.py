@@ -34,7 +34,8 @@ else:
     pitch = ChildModule("core.contours.measurement.pitch")
 
 STEP_S = 0.005
-_FIRST_PASS_HZ, _FIRST_PASS_STEPS_S = (60.0, 700.0), (0.03, 0.15)
+_FIRST_PASS_HZ = (60.0, 700.0)
+_FIRST_PASS_STEPS_S = (0.03, 0.15)
 _ENOUGH_FRAMES = 2000
 """For a speaker's quartiles."""
 _CONTEXT_MS = 100
@@ -48,7 +49,8 @@ def warm_up(pool: Pool) -> None:
 def settled(corpus: Corpus, selection: Selection) -> Selection:
     """With the tiers, the tone and the anchoring that the corpus gives."""
     name = corpus.tier(selection.tier)
-    tier, tone = corpus.tone_tiers[name], tone_of(selection.tone.strip()) or selection.tone
+    tier = corpus.tone_tiers[name]
+    tone = tone_of(selection.tone.strip()) or selection.tone
     if tone not in tier.tones:
         raise InputError(
             f"The tier {quoted(name)} in {corpus.folder} has no tone {quoted(selection.tone)}. "
@@ -89,7 +91,8 @@ def measure(corpus: Corpus, selection: Selection, pool: Pool, progress: Progress
     for file, answer in zip(heard, _in_batches(surveys, pool, first_pass), strict=True):
         if is_usable(file, answer):
             voiced[file.speaker].append(answer)
-            readable += [file] * bool(wanted[file.name])
+            if wanted[file.name]:
+                readable.append(file)
     f0_hz = {speaker: np.concatenate(parts) for speaker, parts in voiced.items()}
     ranges = {
         who: dict(selection.ranges_hz).get(who) or _speaker_range(f0_hz[who]) for who in f0_hz
@@ -122,8 +125,11 @@ class _File:
     """A recording without its tiers, which the child processes have no need of."""
 
     def __init__(self, folder: Path, recording: Recording) -> None:
-        self.name, self.speaker = recording.name, recording.speaker
-        self._folder, self._pitch_tier, self.end_s = folder, recording.pitch_tier, recording.end_s
+        self.name = recording.name
+        self.speaker = recording.speaker
+        self._folder = folder
+        self._pitch_tier = recording.pitch_tier
+        self.end_s = recording.end_s
 
     def voiced_f0(self, step_s: float, progress: Progress) -> Floats:
         step_s = float(np.clip(step_s, *_FIRST_PASS_STEPS_S))
@@ -143,7 +149,8 @@ class _File:
     def tracked(
         self, tokens: list[Token], range_hz: tuple[float, float], progress: Progress
     ) -> tuple[list[Token], Floats]:
-        track, tracked = self._track(range_hz, STEP_S, progress), []
+        track = self._track(range_hz, STEP_S, progress)
+        tracked = []
         for token in tokens:
             end_s = token.start_s + (token.window.end_ms + _CONTEXT_MS) / 1000
             time_s, f0_hz, strength = frames_between(
@@ -177,7 +184,8 @@ def _usual_direction(tokens: Sequence[Token]) -> Direction:
     changes = []
     for token in tokens:
         if token.contour:
-            window, time = token.window, token.contour.time_ms
+            window = token.window
+            time = token.contour.time_ms
             middle = (window.vowel_onset_ms + window.syllable_ms) / 2
             late = token.contour.f0_hz[(time >= middle) & (time <= window.syllable_ms)]
             changes += list(np.diff(late[~np.isnan(late)]))

@@ -13,7 +13,8 @@ from core.contours.corpus.textgrids import praat_says
 from core.errors import InputError
 from core.progress import Progress, Update
 
-_PIECE_S, _OVERLAP_S = 60.0, 1.0
+_PIECE_S = 60.0
+_OVERLAP_S = 1.0
 _DENSE_S = 0.02
 """A PitchTier with points this close is a track, whose gaps are voiceless. Others are stylised."""
 
@@ -25,7 +26,8 @@ def track(
 
     A long recording is tracked in pieces, since an hour of it would take gigabytes.
     """
-    sound, pieces = SoundFile(path, name), []
+    sound = SoundFile(path, name)
+    pieces = []
     cuts = np.linspace(0, sound.duration_s, 2 + int(sound.duration_s / _PIECE_S))
     for start_s, end_s in pairwise(cuts):
         progress(Update(start_s / sound.duration_s))
@@ -67,7 +69,8 @@ def read_pitch_tier(path: Path, name: str, end_s: float, step_s: float) -> Float
     if len(times) < 2 or not ((values > 0).all() and (np.diff(times) > 0).all()):
         raise InputError(f"{name} needs two or more points, in order of time and above 0 Hz.")
     grid = np.arange(times[0] % step_s, end_s, step_s)
-    gaps, usual = np.r_[np.inf, np.diff(times), np.inf], np.median(np.diff(times))
+    gaps = np.r_[np.inf, np.diff(times), np.inf]
+    usual = np.median(np.diff(times))
     within = np.minimum(*(gaps[np.searchsorted(times, grid + side)] for side in (-1e-6, 1e-6)))
     is_voiced = within <= (max(2.5 * usual, _DENSE_S) if usual <= _DENSE_S else times[-1])
     return np.array(

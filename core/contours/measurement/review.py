@@ -135,7 +135,9 @@ def handles_ms(token: Token) -> tuple[float, float] | None:
 @lru_cache(maxsize=1)
 def by_doubt(tokens: tuple[Token, ...]) -> list[int]:
     """Their places, with first those that are unlike the speaker's others, or worth mending."""
-    doubt = np.array([_DOUBT.get(t.status, -1.0 * (t.status in UNMENDABLE)) for t in tokens])
+    doubt = np.array(
+        [_DOUBT.get(t.status, -1.0 if t.status in UNMENDABLE else 0.0) for t in tokens]
+    )
     by_speaker = defaultdict(list)
     for place, token in enumerate(tokens):
         if token.landmarks:
@@ -151,7 +153,8 @@ def by_doubt(tokens: tuple[Token, ...]) -> list[int]:
 
 def _shape(token: Token) -> Iterator[float]:
     assert token.landmarks is not None
-    marks, syllable_ms = token.landmarks, token.window.syllable_ms
+    marks = token.landmarks
+    syllable_ms = token.window.syllable_ms
     yield from (marks.L_ms / syllable_ms, marks.H_ms / syllable_ms)
     yield from np.log([marks.L_hz, marks.H_hz, 1 + marks.M_hz])
 
@@ -187,20 +190,20 @@ def _corrected(token: Token, correction: Correction, selection: Selection) -> To
 
 def _patched(contour: Contour, frames: Floats, start_s: float) -> Contour:
     apart_ms = np.abs(contour.time_ms[:, None] - 1000 * (frames[0] - start_s))
-    nearest, is_patched = apart_ms.argmin(axis=1), apart_ms.min(axis=1) < 3
+    nearest = apart_ms.argmin(axis=1)
+    is_patched = apart_ms.min(axis=1) < 3
     f0_hz, strength = np.where(is_patched, frames[1:, nearest], [contour.f0_hz, contour.strength])
     return Contour(contour.time_ms, f0_hz, strength)
 
 
 def _placed(contour: Contour, marks_ms: Floats, is_fall: bool) -> Landmarks | TokenStatus:
     voiced = ~np.isnan(contour.f0_hz)
-    times, values = contour.time_ms[voiced], contour.f0_hz[voiced]
+    times = contour.time_ms[voiced]
+    values = contour.f0_hz[voiced]
     if not len(times) or np.abs(times[:, None] - marks_ms).min(axis=0).max() > _NEAREST_VOICING_MS:
         return TokenStatus.MARK_UNVOICED
-    (low_ms, high_ms), (low_hz, high_hz) = (
-        marks_ms.tolist(),
-        np.interp(marks_ms, times, values).tolist(),
-    )
+    low_ms, high_ms = marks_ms.tolist()
+    low_hz, high_hz = np.interp(marks_ms, times, values).tolist()
     if high_ms <= low_ms or (high_hz >= low_hz if is_fall else high_hz <= low_hz):
         return TokenStatus.ABSENT
     return Landmarks(low_ms, high_ms, low_hz, high_hz, low_ms, (low_hz, low_hz, high_hz))

@@ -164,7 +164,8 @@ class Measurements:
 
     def tiers_used(self) -> str:
         """Apart from `method`, since a tier may be named after its speaker."""
-        tier, phone_tier = self.selection.tier, self.selection.phone_tier
+        tier = self.selection.tier
+        phone_tier = self.selection.phone_tier
         said = f"Tones came from the tier {quoted(str(tier))}."
         if phone_tier not in (None, tier):
             said += f" Vowel onsets came from {quoted(str(phone_tier))}."
@@ -205,7 +206,8 @@ class Measurements:
         for token in self.tokens:
             if found := token.landmarks:
                 for label, at_ms in (("L", found.L_ms), ("H", found.H_ms)):
-                    own, at_s = marks[grids[token.file]], round(token.start_s + at_ms / 1000, 6)
+                    own = marks[grids[token.file]]
+                    at_s = round(token.start_s + at_ms / 1000, 6)
                     own[at_s] = own.get(at_s, "") + label
         return dict(marks)
 
@@ -229,7 +231,8 @@ class Measurements:
 
 
 def find_tokens(recording: Recording, selection: Selection) -> Iterator[Token]:
-    tier, phone_tier = str(selection.tier), selection.phone_tier
+    tier = str(selection.tier)
+    phone_tier = selection.phone_tier
     phones = recording.tiers.get(phone_tier, ()) if phone_tier not in (None, tier) else None
     for stretch in find_syllables(recording.tiers.get(tier, ()), phone_tier == tier):
         own = stretch if phones is None else [with_phones(one, phones) for one in stretch]
@@ -269,12 +272,14 @@ def _token(
     def ms(time_s: float) -> float:
         return 1000 * (time_s - own.start_s)
 
-    syllable_ms, onset_ms = ms(own.end_s), ms(own.vowel_onset_s)
+    syllable_ms = ms(own.end_s)
+    onset_ms = ms(own.vowel_onset_s)
     if following:
         end_ms = ms((following.start_s + following.end_s) / 2)
         interval_ms = ms(following.vowel_onset_s) - onset_ms
     else:
-        end_ms, interval_ms = syllable_ms + _PAST_PAUSE_MS, math.nan
+        end_ms = syllable_ms + _PAST_PAUSE_MS
+        interval_ms = math.nan
     status = TokenStatus.OK
     if own.overlaps or (following and following.overlaps):
         status = TokenStatus.OVERLAP

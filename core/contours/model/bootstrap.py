@@ -21,7 +21,8 @@ _CLOSE_ENOUGH = 3e-3
 def prepare() -> None:
     """Load the compiled likelihood. Importing this module has loaded the rest."""
     token = np.ones((3, 1))
-    sample, start = Sample(token, token, np.zeros(1, dtype=np.int64)), (np.ones(7), np.ones(1))
+    sample = Sample(token, token, np.zeros(1, dtype=np.int64))
+    start = (np.ones(7), np.ones(1))
     sample.misfit(*start, np.eye(3))
     settle(sample, start, SUPPLEMENTS)
 
@@ -36,7 +37,8 @@ def refit(
     progress: Progress,
 ) -> Floats:
     """(resamples, 7 + factors). A resample's seed is its number and the `stream`."""
-    whole, (ranges, limits) = sample_of(rises, pooled=False), ranges_for(rises, settings)
+    whole = sample_of(rises, pooled=False)
+    ranges, limits = ranges_for(rises, settings)
     own = [np.flatnonzero(whole.speaker == speaker) for speaker in range(len(rises.speakers))]
     # Far out on a plateau there is no slope to follow, so a refit also starts from further in.
     starts = [optimum.parameters]
@@ -55,7 +57,8 @@ def refit(
         # A speaker who is drawn twice counts as two.
         speaker = np.repeat(np.arange(len(own)), [len(rows) for rows in tokens])
         sample = replace(
-            whole.take(np.concatenate(tokens)), speaker=speaker * (not settings.pooled)
+            whole.take(np.concatenate(tokens)),
+            speaker=np.zeros_like(speaker) if settings.pooled else speaker,
         )
         factors = optimum.factors if settings.pooled else optimum.factors[drawn]
         factors = factors / np.exp(np.log(factors).mean())

@@ -31,7 +31,9 @@ type _Shape = tuple[float, float, float, float]
 def _h(shape: _Shape, d: float) -> tuple[float, float]:
     """h(D) and h′(D)."""
     t_m, t_s, w_s, k = shape
-    miss, lean, inverse = t_s * d - t_m, t_s * w_s + t_m * d, 1 / (d * d + w_s)
+    miss = t_s * d - t_m
+    lean = t_s * w_s + t_m * d
+    inverse = 1 / (d * d + w_s)
     scale = w_s / k * inverse * inverse
     bend = t_s * lean + t_m * miss - 4 * d * miss * lean * inverse
     return d + scale * miss * lean, 1 + scale * bend
@@ -51,10 +53,12 @@ def _rising_stretches(shape: _Shape, longest: float) -> list[tuple[float, float,
     # Between its zeros h′ is monotonic, and so changes sign at most once.
     first = math.atan(t_m / t_s / math.sqrt(w_s)) / 2
     turns = [min(math.sqrt(w_s) * math.tan(first + n * math.pi / 4), longest) for n in (0, 1)]
-    edges, rising = [0.0], _h(shape, 0.0)[1] > 0
+    edges = [0.0]
+    rising = _h(shape, 0.0)[1] > 0
     for start, end in ((0.0, turns[0]), (turns[0], turns[1]), (turns[1], longest)):
         if (_h(shape, end)[1] > 0) != rising:
-            left, right = start, end
+            left = start
+            right = end
             for _ in range(60):
                 middle = (left + right) / 2
                 if (_h(shape, middle)[1] > 0) == rising:
@@ -89,7 +93,8 @@ def _durations(shape: _Shape, anchored: Floats) -> Floats:
     """The best D for each D₀. It always lies between D₀ and T_M / T_S."""
     longest = max(float(anchored.max()), shape[0] / shape[1]) + 1
     typical = float(anchored.mean())
-    best, least = np.zeros(len(anchored)), np.empty(len(anchored))
+    best = np.zeros(len(anchored))
+    least = np.empty(len(anchored))
     for token in range(len(anchored)):
         least[token] = _cost(shape, 0.0, anchored[token])
     for left, right, lowest, highest in _rising_stretches(shape, longest):
@@ -105,7 +110,8 @@ def _durations(shape: _Shape, anchored: Floats) -> Floats:
                 d = _root(shape, anchored[token], left, right, guess[token])
                 cost = _cost(shape, d, anchored[token])
                 if cost <= least[token]:
-                    best[token], least[token] = d, cost
+                    best[token] = d
+                    least[token] = cost
     return best
 
 
@@ -113,7 +119,9 @@ def _durations(shape: _Shape, anchored: Floats) -> Floats:
 def predict(parameters: Floats, durations_ms: Floats) -> Floats:
     """(3, tokens): L, H and M."""
     a_l, a_h, t_m, t_s, w_s, w_h, w_l = parameters
-    syllable, onset, interval = durations_ms[0], durations_ms[1], durations_ms[2]
+    syllable = durations_ms[0]
+    onset = durations_ms[1]
+    interval = durations_ms[2]
     anchored = onset + a_h * interval - a_l * syllable
     best = _durations((t_m, t_s, w_s, w_l * w_h / (w_l + w_h)), anchored)
     predicted = np.empty((3, len(best)))
@@ -133,7 +141,8 @@ def predict_by(variant: int, parameters: Floats, durations_ms: Floats) -> Floats
     a_l, a_h, t_m, t_s, _, w_h, w_l = parameters
     predicted = np.empty((3, durations_ms.shape[1]))
     for token in range(durations_ms.shape[1]):
-        low, size = a_l * durations_ms[0, token], t_m
+        low = a_l * durations_ms[0, token]
+        size = t_m
         high = durations_ms[1, token] + a_h * durations_ms[2, token]
         if variant == Variant.NO_SIZE:
             size = t_s * (high - low)
@@ -144,6 +153,9 @@ def predict_by(variant: int, parameters: Floats, durations_ms: Floats) -> Floats
         elif variant == Variant.DURATION:
             # T_D is T_M / T_S. Only the weights' ratios matter, so w_D is held at T_S².
             pull = (t_m / t_s - (high - low)) / (1 / t_s**2 + 1 / w_l + 1 / w_h)
-            low, high = low - pull / w_l, high + pull / w_h
-        predicted[0, token], predicted[1, token], predicted[2, token] = low, high, size
+            low = low - pull / w_l
+            high = high + pull / w_h
+        predicted[0, token] = low
+        predicted[1, token] = high
+        predicted[2, token] = size
     return predicted

@@ -30,7 +30,8 @@ class Rise:
 def best_rise(parameters: Floats, syllable_ms: float) -> Rise:
     """Tries many durations. For each, the best L and the best M are weighted means."""
     a_l, a_h, t_m, t_s, w_s, w_h, w_l = parameters
-    start, end = a_l * syllable_ms, (VOWEL_ONSET + a_h) * syllable_ms
+    start = a_l * syllable_ms
+    end = (VOWEL_ONSET + a_h) * syllable_ms
     d = np.maximum(np.linspace(end - start, t_m / t_s, _TRIED), 1e-3)
     low = (w_l * start + w_h * (end - d)) / (w_l + w_h)
     size = d * (t_m * d + w_s * t_s) / (d * d + w_s)

@@ -124,7 +124,8 @@ class ContourFit:
     @property
     def optimum_fingerprint(self) -> str:
         """Equal for fits that differ only in their intervals or their groups."""
-        rises, parameters = self.rises, self.estimation.optimum.parameters
+        rises = self.rises
+        parameters = self.estimation.optimum.parameters
         return fingerprint(
             rises.durations_ms, rises.observed, rises.speaker, parameters, self.settings.seed
         )

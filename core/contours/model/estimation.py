@@ -44,15 +44,18 @@ def sample_of(rises: Rises, pooled: bool) -> Sample:
 
 
 def estimate(rises: Rises, settings: ContourSettings, progress: Progress) -> Estimation:
-    sample, random = sample_of(rises, settings.pooled), np.random.default_rng(settings.seed)
+    sample = sample_of(rises, settings.pooled)
+    random = np.random.default_rng(settings.seed)
     ranges, limits = ranges_for(rises, settings)
     factors = _first_factors(sample)
     levelled = sample.levelled(factors)
     first_sigma = covariance(linear_residuals(sample.durations_ms, levelled))
     if settings.as_supplement:
-        start, steps = np.array(SUPPLEMENT), SUPPLEMENTS_STEPS
+        start = np.array(SUPPLEMENT)
+        steps = SUPPLEMENTS_STEPS
     else:
-        start, steps = starting_values(sample.durations_ms, levelled, ranges), ANNEALING_STEPS
+        start = starting_values(sample.durations_ms, levelled, ranges)
+        steps = ANNEALING_STEPS
 
     tried: list[float] = []
     anneal = partial(_anneal, sample, first_sigma, steps, random, tried)
@@ -68,7 +71,7 @@ def estimate(rises: Rises, settings: ContourSettings, progress: Progress) -> Est
     checking = within(progress, 0.8, 1, "Checking what the data pin down")
     optimum, open_ends = _open_ends(sample, optimum, limits, checking)
     scales = np.ones((3, len(rises)))
-    scales[2] = optimum.factors[rises.speaker * (not settings.pooled)]
+    scales[2] = optimum.factors[0 if settings.pooled else rises.speaker]
     return Estimation(
         optimum,
         open_ends,
@@ -104,12 +107,16 @@ def _anneal(
     progress: Progress,
 ) -> Optimum:
     """Steps 3 and 4. `tried` gains the log-likelihood given Σ of each point, or of every few."""
-    precision, constant = np.linalg.inv(sigma), normalising_constant(sigma, len(sample.speaker))
-    tries, stride, best = 0, steps // ANNEALING_STEPS, -np.inf
+    precision = np.linalg.inv(sigma)
+    constant = normalising_constant(sigma, len(sample.speaker))
+    tries = 0
+    stride = steps // ANNEALING_STEPS
+    best = -np.inf
 
     def objective(unit: Floats) -> float:
         nonlocal tries, best
-        value, tries = sample.misfit(ranges.parameters(unit), start[1], precision), tries + 1
+        value = sample.misfit(ranges.parameters(unit), start[1], precision)
+        tries = tries + 1
         if constant - value > best or not tries % stride:
             tried.append(constant - value)
             best = max(best, tried[-1])

@@ -35,7 +35,8 @@ def fit_contours(
 ) -> ContourFit:
     if settings.by is None:
         return _fit(rises, settings, (), pool, progress)
-    groups, unfitted = {}, []
+    groups = {}
+    unfitted = []
     for level, own in rises.divided(settings.by).items():
         try:
             groups[level] = own.checked()
@@ -68,7 +69,8 @@ def _fit(
         within(progress, 0, share, "Finding starting values"),
     )
     values = np.r_[found.optimum.parameters, found.optimum.factors]
-    ends, refits = np.full((2, len(values)), np.nan), np.empty((0, len(values)))
+    ends = np.full((2, len(values)), np.nan)
+    refits = np.empty((0, len(values)))
     over_speakers = len(rises.speakers) >= SPEAKERS_TO_RESAMPLE
     if settings.resamples:
         refit = partial(bootstrap.refit, rises, settings, found.optimum, over_speakers, stream)

@@ -30,7 +30,10 @@ def _errors(
     predicted: Floats, factors: Floats, observed: Floats, speaker: Indices
 ) -> tuple[Floats, Floats, float]:
     """The errors with M divided by its factor, their sums of products, and that division's log."""
-    errors, products, logs, jacobian = predicted.copy(), np.zeros((3, 3)), np.log(factors), 0.0
+    errors = predicted.copy()
+    products = np.zeros((3, 3))
+    logs = np.log(factors)
+    jacobian = 0.0
     for token in range(len(speaker)):
         errors[0, token] -= observed[0, token]
         errors[1, token] -= observed[1, token]
@@ -73,9 +76,12 @@ def _normal_equations(
     slopes: Floats, errors: Floats, levelled: Floats, precision: Floats, speaker: Indices, size: int
 ) -> tuple[Floats, Floats]:
     """The gradient of minus the log-likelihood given Σ, and the Gauss–Newton Hessian."""
-    gradient, hessian, weighted = np.zeros(size), np.zeros((size, size)), np.empty((3, 7))
+    gradient = np.zeros(size)
+    hessian = np.zeros((size, size))
+    weighted = np.empty((3, 7))
     for token in range(len(speaker)):
-        own, m = 7 + speaker[token], levelled[token]
+        own = 7 + speaker[token]
+        m = levelled[token]
         for a in range(3):
             gradient[own] += m * precision[2, a] * errors[a, token]
             for i in range(7):
@@ -110,7 +116,9 @@ def maximise(
 ) -> tuple[Floats, Floats, Floats, float, bool]:
     """The parameters, the factors, Σ, the log-likelihood, and whether the climb came to rest."""
     height, predicted, errors, sigma = _evaluate(variant, point, durations_ms, observed, speaker)
-    slopes, damping, calm = np.zeros((len(speaker), 3, 7)), 0.1, 0
+    slopes = np.zeros((len(speaker), 3, 7))
+    damping = 0.1
+    calm = 0
     for _ in range(_MOST_STEPS):
         for index in np.flatnonzero(free):
             nudged = point[:7].copy()
@@ -124,7 +132,9 @@ def maximise(
         )
         for i in range(7):
             if point[i] <= ends[0, i] if gradient[i] > 0 else point[i] >= ends[1, i]:
-                gradient[i], hessian[i, :], hessian[:, i] = 0.0, 0.0, 0.0
+                gradient[i] = 0.0
+                hessian[i, :] = 0.0
+                hessian[:, i] = 0.0
         for _try in range(14):
             damped = hessian + np.diag(damping + 1e-13 * np.diag(hessian))
             trial = point - np.linalg.solve(damped, gradient)
@@ -139,7 +149,9 @@ def maximise(
             break
         # Along a flat ridge a parameter can drift for ever, to no gain.
         is_still = np.abs(trial - point).max() < still or found[0] - height < still**2
-        point, damping, calm = trial, damping / 5, calm + 1 if is_still else 0
+        point = trial
+        damping = damping / 5
+        calm = calm + 1 if is_still else 0
         height, predicted, errors, sigma = found
         if calm == 2:
             break

@@ -24,7 +24,8 @@ class Sample:
     """Which pitch-range factor each token has. All 0 in a pooled fit."""
 
     def take(self, tokens: Indices) -> Sample:
-        durations_ms, observed = self.durations_ms.take(tokens, 1), self.observed.take(tokens, 1)
+        durations_ms = self.durations_ms.take(tokens, 1)
+        observed = self.observed.take(tokens, 1)
         return Sample(durations_ms, observed, self.speaker[tokens])
 
     @cached_property

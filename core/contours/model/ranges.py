@@ -60,8 +60,10 @@ def ranges_from_data(rises: Rises) -> tuple[Ranges, Ranges]:
 
     They scale with the data, so that a voice of twice the range meets the same search.
     """
-    (syllable, onset, interval), (low, high, size) = rises.durations_ms, rises.observed
-    duration, magnitude = np.median(high - low), np.median(size)
+    syllable, onset, interval = rises.durations_ms
+    low, high, size = rises.observed
+    duration = np.median(high - low)
+    magnitude = np.median(size)
     slope = magnitude / duration
     anchors = np.median(low / syllable), np.median((high - onset) / interval)
     centre = np.r_[anchors, np.log([magnitude, slope, duration**2, slope**2, slope**2])]

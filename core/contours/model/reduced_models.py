@@ -30,7 +30,8 @@ _WEAKER = {
 def rival(
     rises: Rises, settings: ContourSettings, factors: Floats, variant: Variant, progress: Progress
 ) -> Rival:
-    sample, (ranges, limits) = sample_of(rises, settings.pooled), ranges_from_data(rises)
+    sample = sample_of(rises, settings.pooled)
+    ranges, limits = ranges_from_data(rises)
     middle = ranges.parameters(np.full(7, 0.5))
     starts = [middle]
     if variant is Variant.DURATION:
@@ -39,7 +40,8 @@ def rival(
     if variant is Variant.DURATION:
         return Rival(variant, simple.log_likelihood, np.nan)
 
-    observed, matched = _gain(sample, simple, variant, middle, limits), 0
+    observed = _gain(sample, simple, variant, middle, limits)
+    matched = 0
     random = np.random.default_rng([settings.seed, variant])
     expected = predict_by(int(variant), simple.parameters, sample.durations_ms)
     root = np.linalg.cholesky(simple.covariance)

@@ -23,7 +23,8 @@ def starting_values(durations_ms: Floats, observed: Floats, ranges: Ranges) -> F
     Each is fitted alone, and the three estimates of T_M are averaged.
     """
     usable = observed[1] > observed[0]
-    (syllable, onset, interval), (low, high, size) = durations_ms[:, usable], observed[:, usable]
+    syllable, onset, interval = durations_ms[:, usable]
+    low, high, size = observed[:, usable]
     d = high - low
 
     def residuals(unit: Floats, condition: int) -> Floats:

@@ -61,7 +61,8 @@ def warnings(fit: ContourFit) -> list[str]:
 
 def notes(fit: ContourFit) -> list[str]:
     said = [fit.rises.summary(), *fit.rises.note_texts()]
-    speakers, resamples = len(fit.rises.speakers), f"{fit.settings.resamples:,} resamples"
+    speakers = len(fit.rises.speakers)
+    resamples = f"{fit.settings.resamples:,} resamples"
     if speakers > 1:
         said.append(
             "Each speaker has a pitch-range factor." if fit.factors else "Speakers are pooled."
@@ -96,7 +97,8 @@ def estimate_rows(fit: ContourFit) -> list[tuple[Parameter, ParameterEstimate, s
 
 def estimates_sheet(fit: ContourFit) -> Sheet:
     """With groups, their fits and their differences follow, and a last column names each."""
-    header, rows = ["term", "estimate", "low", "high", "unit", "note"], _sheet_rows(fit)
+    header = ["term", "estimate", "low", "high", "unit", "note"]
+    rows = _sheet_rows(fit)
     if not fit.groups:
         return Sheet(header, rows)
     rows = [[*row, "all"] for row in rows]
@@ -120,7 +122,8 @@ def _sheet_rows(fit: ContourFit) -> list[list[Cell]]:
 
 
 def groups_sentence(fit: ContourFit) -> str:
-    first, said = next(iter(fit.groups)), []
+    first = next(iter(fit.groups))
+    said = []
     for level, gaps in fit.differences.items():
         clear = [
             f"{one.name} is {'higher' if gap.low > 0 else 'lower'}"
@@ -146,5 +149,5 @@ def agreement(fit: ContourFit, linear: bool = False) -> tuple[Floats, Floats]:
 
 def levelled(fit: ContourFit, values: Floats) -> Floats:
     """L, H and M for each token, with M divided by its speaker's factor."""
-    factors = fit.estimation.optimum.factors[fit.rises.speaker * bool(fit.factors)]
+    factors = fit.estimation.optimum.factors[fit.rises.speaker if fit.factors else 0]
     return np.vstack([values[:2], values[2] / factors])

@@ -44,7 +44,8 @@ def covariance(fit: ContourFit) -> Sheet:
 
 
 def groups(fit: ContourFit, parameter_set: str) -> Sheet:
-    first, chosen = next(iter(fit.groups), ""), PARAMETER_SETS[parameter_set]
+    first = next(iter(fit.groups), "")
+    chosen = PARAMETER_SETS[parameter_set]
     rows = {
         f"{level} ({len(own.rises):,} tokens)": own.estimates for level, own in fit.groups.items()
     }
@@ -71,5 +72,5 @@ def targets(tested: Targets | None) -> Sheet:
 
 
 def _with_interval(estimate: ParameterEstimate) -> str:
-    interval = f"  ({estimate.interval()})" * bool(estimate.interval())
+    interval = f"  ({estimate.interval()})" if estimate.interval() else ""
     return rounded(estimate.value) + interval or "not pinned down"

@@ -125,7 +125,8 @@ class SyllableLexicon:
 
     def analysed(self, settings: ScoringSettings) -> Self:
         """With glides and neutral tones placed as the settings say."""
-        entries, dictionary = self.entries, self.dictionary
+        entries = self.entries
+        dictionary = self.dictionary
         if NEUTRAL in self.language.by_number.values() and not settings.keep_neutral_tone:
             entries = {one: entry for one, entry in entries.items() if one.tone != NEUTRAL}
             dictionary = self.real

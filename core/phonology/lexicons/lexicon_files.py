@@ -52,7 +52,8 @@ def _syllables(table: Table) -> SyllableLexicon:
     texts = [np.array([slot_value(text) for text in c.texts], object)[c.codes] for c in columns]
     silent = (texts[0] == "") & (texts[1] == "") & (texts[2] == "")
     table.refuse(columns[1], silent, "leaves the syllable with no segments")
-    totals, rows = defaultdict[Syllable, float](float), Counter[Syllable]()
+    totals = defaultdict[Syllable, float](float)
+    rows = Counter[Syllable]()
     for syllable, count in zip(map(Syllable, *texts, strict=True), frequency.tolist(), strict=True):
         totals[syllable] += count
         rows[syllable] += 1
@@ -68,7 +69,9 @@ def _syllables(table: Table) -> SyllableLexicon:
         _refuse_past(table, size, limit, what)
     by_levels = {value: tone for tone in reversed(tones) if (value := levels(tone))}
     if len(tones) > 1 and (unknown := [tone or "none" for tone in tones if not levels(tone)]):
-        hint = " Write a level tone with two digits, as 55." * any(map(is_lone_digit, unknown))
+        hint = ""
+        if any(map(is_lone_digit, unknown)):
+            hint = " Write a level tone with two digits, as 55."
         notes.append(
             f"No Chao value is known for tone {listed(unknown)}, so the GNM takes it to be "
             f"as far from any other as can be.{hint}"

@@ -18,7 +18,9 @@ _ACCENT = re.compile("[\u0300\u0301\u0304\u0306\u030c]")
 class Romanisation:
     def __init__(self, name: str, data: Mapping[str, Any], tones: Mapping[str, str]) -> None:
         """`tones` gives the tone for each of its numbers, the usual number first."""
-        self.name, self._data, self._tones = name, data, tones
+        self.name = name
+        self._data = data
+        self._tones = tones
         self._marks = {mark: tones[number] for mark, number in data.get("marks", {}).items()}
         self._mark_of = {tone: mark for mark, tone in reversed(self._marks.items())}
         self._number_of = {tone: number for number, tone in reversed(list(tones.items()))}
@@ -50,7 +52,8 @@ class Romanisation:
             return None
         if not self._marks:
             return letters + self._number_of[syllable.tone]
-        mark, accent_after = self._mark_of[syllable.tone], self._data["accent_after"]
+        mark = self._mark_of[syllable.tone]
+        accent_after = self._data["accent_after"]
         place = next(re.finditer(accent_after, letters)).end()
         if mark.endswith("h"):
             letters = re.sub(self._data["h_after"], r"\g<0>h", letters, count=1)
@@ -71,7 +74,8 @@ class Romanisation:
             letters = letters.replace(typed, letter)
         if "h_after" in self._data:
             letters, low = re.subn("(?<=[aeiou])h|(?<=[mg])h$", "", letters, count=1)
-            mark += "h" * low
+            if low:
+                mark += "h"
         return letters, mark
 
     @cached_property

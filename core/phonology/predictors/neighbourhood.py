@@ -31,7 +31,8 @@ class SyllableNeighbours:
     """Syllables that differ from the item in exactly one slot."""
 
     def __init__(self, lexicon: SyllableLexicon, settings: ScoringSettings) -> None:
-        self._lexicon, self._slots = lexicon, 3 if settings.nn_ignores_tone else 4
+        self._lexicon = lexicon
+        self._slots = 3 if settings.nn_ignores_tone else 4
         self._sharing = defaultdict[tuple[str | None, ...], list[Syllable]](list)
         self._weights = Counter[tuple[str, ...]]()
         for syllable, entry in lexicon.entries.items():
@@ -74,7 +75,8 @@ class WordNeighbours:
     """Words that are one insertion, deletion or substitution from the item."""
 
     def __init__(self, lexicon: WordLexicon, settings: ScoringSettings) -> None:
-        self._lexicon, self._counts_homophones = lexicon, settings.nn_counts_homophones
+        self._lexicon = lexicon
+        self._counts_homophones = settings.nn_counts_homophones
         self.rows = Counter(lexicon.rows)
         self._letters = [chr(code) for code in range(len(lexicon.segments))]
 
@@ -106,7 +108,9 @@ class WordNeighbours:
     def _near(self, row: str) -> set[str]:
         edits = []
         for place in range(len(row) + 1):
-            head, tail, rest = row[:place], row[place:], row[place + 1 :]
+            head = row[:place]
+            tail = row[place:]
+            rest = row[place + 1 :]
             edits += [f"{head}{letter}{end}" for end in {tail, rest} for letter in self._letters]
             edits.append(head + rest)
         return (self.rows.keys() & edits) - {row}
@@ -116,7 +120,8 @@ class Similarity:
     """Bailey & Hahn's sums of f²s, fs and s over the lexicon, less the item itself."""
 
     def __init__(self, lexicon: SyllableLexicon, settings: ScoringSettings) -> None:
-        self._lexicon, self._settings = lexicon, settings
+        self._lexicon = lexicon
+        self._settings = settings
         self._widest = widest_difference(sorted({*sum(lexicon.inventory[:3], ())}))
         self._places = {syllable: place for place, syllable in enumerate(lexicon.entries)}
         self._weights = np.log10(lexicon.frequency + 2) ** np.array([[2], [1], [0]])
@@ -124,7 +129,8 @@ class Similarity:
 
     def scores(self, items: Sequence[Syllable]) -> dict[str, Floats]:
         """s = exp(−D·d) is a product over the slots, so no pair needs its own exponential."""
-        sums, codes = np.empty((len(items), 3)), self._lexicon.codes
+        sums = np.empty((len(items), 3))
+        codes = self._lexicon.codes
         slots = []
         for slot in range(4):
             values = dict.fromkeys(item[slot] for item in items)
@@ -147,7 +153,8 @@ class Similarity:
     def _similarities(self, slot: int, value: str) -> Floats:
         """To each value that the slot takes in the lexicon."""
         if (slot, value) not in self._known:
-            settings, others = self._settings, self._lexicon.inventory[slot]
+            settings = self._settings
+            others = self._lexicon.inventory[slot]
             if SLOTS[slot] == "tone":
                 distances = settings.tone_weight * np.array(
                     [tone_distance(value, t) for t in others]

@@ -32,14 +32,18 @@ class Conditional:
     def __init__(
         self, x: Indices, y: Indices, weights: Floats, size: tuple[int, int], alpha: float
     ) -> None:
-        self._values, self._alpha = size[0], alpha
-        rows, columns = size[0] + 1, size[1] + 1
+        self._values = size[0]
+        self._alpha = alpha
+        rows = size[0] + 1
+        columns = size[1] + 1
         self._counts = np.bincount(x * columns + y, weights, rows * columns).reshape(rows, columns)
         self._totals = self._counts.sum(axis=0)
         self.log = np.log((self._counts + alpha) / (self._totals + alpha * self._values))
 
     def term(self, name: str, x: int, y: int) -> ProbabilityTerm:
-        count, total, alpha = self._counts[x, y], self._totals[y], self._alpha
+        count = self._counts[x, y]
+        total = self._totals[y]
+        alpha = self._alpha
         working = f"({count:,.10g} + {alpha:g}) / ({total:,.10g} + {alpha * self._values:g})"
         return ProbabilityTerm(name, working, self.log[x, y])
 
@@ -47,7 +51,8 @@ class Conditional:
 class SyllableModels:
     def __init__(self, lexicon: SyllableLexicon, settings: ScoringSettings) -> None:
         self._lexicon = lexicon
-        codes, weights = lexicon.codes, lexicon.weights(settings.counts)
+        codes = lexicon.codes
+        weights = lexicon.weights(settings.counts)
         sizes = [len(values) for values in lexicon.inventory]
         self._tables = {
             (slot, given): Conditional(
@@ -72,7 +77,8 @@ class SyllableModels:
         return scores | {"lp_t_s": segments + self._tone_given_all(codes), "lp_no_t": segments}
 
     def terms(self, syllable: Syllable, model: str) -> list[ProbabilityTerm]:
-        codes, shown = self._lexicon.encode([syllable]), [value or EMPTY for value in syllable]
+        codes = self._lexicon.encode([syllable])
+        shown = [value or EMPTY for value in syllable]
         tone = [(TONE, _TONE_GIVEN[model])] if model in _TONE_GIVEN else []
         terms = [
             self._tables[slot, given].term(
@@ -98,10 +104,12 @@ class SyllableModels:
 
 class Ngrams:
     def __init__(self, lexicon: WordLexicon, settings: ScoringSettings) -> None:
-        self._lexicon, size = lexicon, len(lexicon.segments)
+        self._lexicon = lexicon
+        size = len(lexicon.segments)
         self._edge = size
         codes, word = self._strung(lexicon.rows)
-        weights, inner = lexicon.weights(settings.counts)[word], codes[1:] != self._edge
+        weights = lexicon.weights(settings.counts)[word]
+        inner = codes[1:] != self._edge
         segments = codes[1:][inner]
         self._unigram = Conditional(
             segments, np.zeros_like(segments), weights[inner], (size, 1), settings.alpha

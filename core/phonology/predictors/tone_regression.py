@@ -28,9 +28,11 @@ def fit_tone_regression(
     codes: Indices, sizes: Sequence[int], counts: Floats, penalty: float
 ) -> ToneRegression:
     *starts, size = np.cumsum([1, *(values + 1 for values in sizes[:3])])
-    rows, tones = _rows(np.array(starts), codes), sizes[3]
+    rows = _rows(np.array(starts), codes)
+    tones = sizes[3]
     pairs = (rows[:, None] * size + rows).ravel()
-    observed, ridge = np.eye(tones)[codes[3]], np.r_[0, np.full(size - 1, penalty)]
+    observed = np.eye(tones)[codes[3]]
+    ridge = np.r_[0, np.full(size - 1, penalty)]
 
     def evaluate(weights: Floats) -> tuple[float, Floats]:
         logs = tone_log_probabilities(ToneRegression(weights, np.array(starts)), codes)
@@ -47,17 +49,20 @@ def fit_tone_regression(
             curvature = counts * chances[:, one] * ((one == other) - chances[:, other])
             block = np.bincount(pairs, np.tile(curvature, 16), size**2).reshape(size, size)
             hessian[:, one, :, other] += block
-            hessian[:, other, :, one] += block * (one != other)
+            if one != other:
+                hessian[:, other, :, one] += block
         # Raising every intercept alike changes nothing, nor does lowering that of a tone whose
         # count is zero. This keeps the step finite in both directions.
         hessian[0, :, 0, :] += (1 + counts.sum()) * (1 / tones + 1e-14 * np.eye(tones))
         step = np.linalg.solve(hessian.reshape(size * tones, -1), gradient.ravel())
-        gain, length = gradient.ravel() @ step, 1.0
+        gain = gradient.ravel() @ step
+        length = 1.0
         # The loss is known only to within rounding, which must not stop the last steps.
         slack = 1e-12 * (1 + loss)
         while (trial := evaluate(weights - length * step.reshape(size, tones)))[0] > loss + slack:
             length /= 2
-        weights, (loss, chances) = weights - length * step.reshape(size, tones), trial
+        weights = weights - length * step.reshape(size, tones)
+        loss, chances = trial
         if gain < slack:
             break
     return ToneRegression(weights, np.array(starts))

@@ -33,7 +33,8 @@ def widest_difference(inventory: Sequence[str]) -> float:
 def segment_distances(
     rows: Sequence[str], columns: Sequence[str], widest: float, from_empty: float
 ) -> Floats:
-    first, second = np.array(rows, dtype=object)[:, None], np.array(columns, dtype=object)
+    first = np.array(rows, dtype=object)[:, None]
+    second = np.array(columns, dtype=object)
     distances = np.nan_to_num(differing(rows, columns) / widest, nan=1)
     distances[(first == "") | (second == "")] = from_empty
     distances[first == second] = 0
@@ -43,7 +44,8 @@ def segment_distances(
 @lru_cache(maxsize=8192)
 def _features(slot: str) -> Floats | None:
     """For each feature, the shares of the slot's segments that are +, − and unspecified."""
-    rest, found = plain(slot).translate(_STAND_INS).replace("ʰʷ", "ʷʰ"), list[str]()
+    rest = plain(slot).translate(_STAND_INS).replace("ʰʷ", "ʷʰ")
+    found = list[str]()
     while rest:
         length = next((n for n in range(_LONGEST_SEGMENT, 0, -1) if rest[:n] in _table()), 0)
         if length:

@@ -17,7 +17,8 @@ def first_error(
     """The first symbol with which no syllable goes on."""
     for start, end in units(text):
         if not begins(tidied(text[:end])):
-            symbol, before = quoted(text[start:end]), text[:start].strip()
+            symbol = quoted(text[start:end])
+            before = text[:start].strip()
             place = f"follow {quoted(before)}" if tidied(before) else "begin a syllable"
             return ParseError(f"{symbol} cannot {place} in {system}.", start, end)
     return ParseError("This is not a whole syllable.", 0, len(text))

@@ -39,7 +39,8 @@ def levels(tone: str) -> str | None:
 
 def tone_distance(one: str, other: str) -> float:
     """The mean difference at the start, the middle and the end, from 0 to 1."""
-    first, second = levels(one), levels(other)
+    first = levels(one)
+    second = levels(other)
     if first is None or second is None:
         return float(one != other)
     return float(np.abs(_three_points(first) - _three_points(second)).mean() / 4)

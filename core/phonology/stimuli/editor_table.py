@@ -82,10 +82,8 @@ def columns_of(stimuli: Stimuli) -> list[EditorColumn]:
         )
     ]
     if romanisation := shown_romanisation(stimuli):
-        title, meaning = (
-            score_cache.notations.names[romanisation],
-            "A dash where it has no spelling",
-        )
+        title = score_cache.notations.names[romanisation]
+        meaning = "A dash where it has no spelling"
         read.append(
             EditorColumn(title, ColumnKind.READING, meaning, of_item=partial(spelt, romanisation))
         )
@@ -130,7 +128,8 @@ def matching(stimuli: Stimuli, shown: EditorCells | LexicalStatus, text: str) ->
     """The rows that pass the filter, or None if there is no filter."""
     if shown is EditorCells.ALL and not text.strip():
         return None
-    scored_list, wanted = stimuli.scored_list, loose(text).strip().casefold()
+    scored_list = stimuli.scored_list
+    wanted = loose(text).strip().casefold()
     tests: dict[EditorCells | LexicalStatus, Callable[[Item], object]] = {
         EditorCells.ALL: lambda _: True,
         EditorCells.UNREAD: lambda item: item.problem,

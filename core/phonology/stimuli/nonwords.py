@@ -24,7 +24,10 @@ _MOST_CANDIDATES = 40_000
 _RIVALS = 2_000
 """Candidates that are weighed for one place in the list."""
 _BANDS = 8
-_BALANCE, _SPREAD, _UNTANGLING, _VARIETY = 300.0, 1.0, 1.0, 0.1
+_BALANCE = 300.0
+_SPREAD = 1.0
+_UNTANGLING = 1.0
+_VARIETY = 0.1
 """What each aim weighs in the search. Variety evens out the slots that need no balance."""
 
 
@@ -56,17 +59,20 @@ class Nonwords:
         return self.scores[:, _place(predictor)]
 
     def achieved(self) -> list[str]:
-        specification, pool = self.specification, self.candidate_scores
+        specification = self.specification
+        pool = self.candidate_scores
         lines = [
             f"{counted(len(self.syllables), 'nonword')}, chosen from {len(pool):,} with seed "
             f"{specification.seed}."
         ]
         for slot in (slot for slot in SLOTS if slot in specification.balanced):
-            low, high = min(self.counts[slot].values()), max(self.counts[slot].values())
+            low = min(self.counts[slot].values())
+            high = max(self.counts[slot].values())
             times = f"{low} to {high}" if high > low else str(low)
             lines.append(f"Each {slot} occurs {times} {'time' if high == 1 else 'times'}.")
         if specification.spread:
-            ours, all_ = self.column(specification.spread), pool[:, _place(specification.spread)]
+            ours = self.column(specification.spread)
+            all_ = pool[:, _place(specification.spread)]
             lines.append(
                 f"{title(specification.spread)} runs from {rounded(ours.min())} to "
                 f"{rounded(ours.max())}, of a possible {rounded(all_.min())} to "
@@ -95,7 +101,8 @@ def design_nonwords(
     taken: Collection[Form] = (),
     progress: Progress = unreported,
 ) -> Nonwords:
-    scorer, random = scorer_for(lexicon, settings), np.random.default_rng(specification.seed)
+    scorer = scorer_for(lexicon, settings)
+    random = np.random.default_rng(specification.seed)
     assert isinstance(scorer, SyllableScorer)
     candidates = _candidates(scorer, specification, taken, random)
     if len(candidates) < specification.size:
@@ -103,12 +110,14 @@ def design_nonwords(
             f"These choices leave {counted(len(candidates), 'possible nonword')}, and "
             f"{specification.size:,} were asked for. Ask for fewer, or allow more sounds."
         )
-    scores, codes = scorer.scores(candidates), scorer.lexicon.encode(candidates)
+    scores = scorer.scores(candidates)
+    codes = scorer.lexicon.encode(candidates)
     weights = [_BALANCE if slot in specification.balanced else _VARIETY for slot in SLOTS]
     if specification.spread:
         values = scores[:, _place(specification.spread)]
         edges = np.linspace(values.min(), values.max(), _BANDS + 1)[1:-1]
-        codes, weights = np.vstack([codes, np.digitize(values, edges)]), [*weights, _SPREAD]
+        codes = np.vstack([codes, np.digitize(values, edges)])
+        weights = [*weights, _SPREAD]
     pairs = scores[
         :, [_place(name) for name in (specification.probability, *specification.densities)]
     ]
@@ -116,7 +125,8 @@ def design_nonwords(
     syllables = tuple(candidates[place] for place in chosen)
     counts = {}
     for place, slot in enumerate(SLOTS):
-        used, possible = Counter(one[place] for one in syllables), {c[place] for c in candidates}
+        used = Counter(one[place] for one in syllables)
+        possible = {c[place] for c in candidates}
         inventory = scorer.lexicon.inventory[place]
         counts[slot] = {value or EMPTY: used[value] for value in inventory if value in possible}
     return Nonwords(specification, syllables, scores[chosen], scores, counts)
@@ -129,7 +139,8 @@ def _candidates(
     random: np.random.Generator,
 ) -> Sequence[Syllable]:
     """The syllable space, or a random part of a very large one, less all that is unwanted."""
-    lexicon, unused = scorer.lexicon, left_out(specification, scorer.lexicon)
+    lexicon = scorer.lexicon
+    unused = left_out(specification, scorer.lexicon)
     slots = [
         np.array([value for value in values if (slot, value) not in unused], dtype=object)
         for slot, values in zip(SLOTS, lexicon.inventory, strict=True)
@@ -173,7 +184,8 @@ def _search(
     codes = codes + np.arange(len(codes))[:, None] * (codes.max() + 1)
     z = ((pairs - pairs.mean(axis=0)) / np.maximum(pairs.std(axis=0), 1e-12)).T
     moments = np.vstack([z, z * z[0], z**2])
-    chosen, is_chosen = np.arange(size), np.arange(total) < size
+    chosen = np.arange(size)
+    is_chosen = np.arange(total) < size
     counts = np.bincount(codes[:, chosen].ravel(), minlength=codes.max() + 1)
     sums = moments[:, chosen].sum(axis=1)
     steps = max(5 * size, 2_500)

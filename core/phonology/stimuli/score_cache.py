@@ -38,7 +38,9 @@ _SCORING = Lock()
 
 class ScoreCache:
     def __init__(self, scorer: Scorer, notations: Notations, notation: str) -> None:
-        self.scorer, self.notations, self.notation = scorer, notations, notation
+        self.scorer = scorer
+        self.notations = notations
+        self.notation = notation
         self.known: dict[str, Item] = {"": BLANK}
         self._by_form: dict[Form, Item] = {}
 
@@ -83,7 +85,8 @@ class ScoredList:
     """A whole list's items. A long new list is worked through a little at a time."""
 
     def __init__(self, texts: Sequence[str], score_cache: ScoreCache) -> None:
-        self._texts, self._score_cache = texts, score_cache
+        self._texts = texts
+        self._score_cache = score_cache
         self._waiting = list(set(texts).difference(score_cache.known))
 
     @property

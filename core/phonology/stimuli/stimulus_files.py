@@ -30,7 +30,7 @@ def transcription_choices(table: Table, stimuli: Stimuli) -> list[str]:
     """Where the transcriptions might be, the likeliest first."""
     ours = table.find("transcription", "item") if table.find(_STAMP) else None
     has_slots = all(table.find(slot) for slot in SLOTS)
-    analysed = [ANALYSED] * (has_slots and isinstance(stimuli.lexicon, SyllableLexicon))
+    analysed = [ANALYSED] if has_slots and isinstance(stimuli.lexicon, SyllableLexicon) else []
     named = [column for name in TRANSCRIPTIONS if (column := table.find(name))]
     others = sorted(table.columns[:30], key=lambda column: _unread_share(column, stimuli))
     # Where `item` holds mere names, such as 1, 2, 3, another column may hold the transcriptions.
@@ -90,7 +90,8 @@ def with_recorded_choices(stimuli: Stimuli, table: Table) -> Stimuli:
 def likely_notation(stimuli: Stimuli, header: str = "") -> str:
     """The one that reads the most. In a tie, the one that the header names, or the list's own."""
     suiting = [*stimuli.score_cache.notations.suiting(sample_of(stimuli.texts))]
-    suiting += [PRAAT, SEGMENTS] * (IPA in suiting)
+    if IPA in suiting:
+        suiting += [PRAAT, SEGMENTS]
     return next(
         notation for notation in (header, stimuli.notation, *suiting) if notation in suiting
     )
@@ -120,7 +121,8 @@ def refuse_unread(stimuli: Stimuli, table: Table) -> None:
     unread = [row for row, item in enumerate(stimuli.scored_list.items) if item.form is None]
     if not unread:
         return
-    text, problem = stimuli.texts[unread[0]], stimuli.scored_list.items[unread[0]].problem
+    text = stimuli.texts[unread[0]]
+    problem = stimuli.scored_list.items[unread[0]].problem
     message = "The transcription is missing."
     if problem:
         notations = stimuli.score_cache.notations
@@ -137,13 +139,18 @@ def refuse_unread(stimuli: Stimuli, table: Table) -> None:
 
 def scores_sheet(stimuli: Stimuli) -> Sheet:
     """Every row that is not blank. One that could not be read has its problem as the warning."""
-    score_cache, scored_list = stimuli.score_cache, stimuli.scored_list
-    predictors, read_columns = score_cache.scorer.predictors, _read_columns(stimuli)
+    score_cache = stimuli.score_cache
+    scored_list = stimuli.scored_list
+    predictors = score_cache.scorer.predictors
+    read_columns = _read_columns(stimuli)
     names = [header_key(name) for name in stimuli.columns]
     naming = names.index("item") + 1 if "item" in names else 0
     # Where `item` is the transcription, a second copy would let the two be edited apart.
     is_apart = bool(naming) or any(map(is_barred, stimuli.texts))
-    ours = ["item", "id", *predictors, *["transcription"] * is_apart, *read_columns, _STAMP]
+    ours = ["item", "id", *predictors]
+    if is_apart:
+        ours.append("transcription")
+    ours += [*read_columns, _STAMP]
     own = [place for place in range(1, len(names) + 1) if place != naming]
     header = ours[:-1]
     for place in own:
@@ -157,7 +164,7 @@ def scores_sheet(stimuli: Stimuli) -> Sheet:
         ipa = written(item.form) if item.form else ""
         notes = [
             item.problem.cause if item.problem else "",
-            "duplicate" * scored_list.is_duplicate(item),
+            "duplicate" if scored_list.is_duplicate(item) else "",
             *item.cautions,
         ]
         read = _read_cells(item.form, stimuli) if item.form else [""] * (len(read_columns) - 2)

@@ -24,13 +24,16 @@ def summary(stimuli: Stimuli) -> str:
     kinds = [counted(statuses[status], status) for status in LexicalStatus if statuses[status]]
     repeats = read - sum([item.form is not None for item in scored_list.copies])
     doubtful = sum([copies for item, copies in scored_list.copies.items() if item.cautions])
-    sentences = [
-        f"{counted(read, 'item')}: {listed(kinds)}." if read else "",
-        f"{counted(len(scored_list.problems), 'row')} cannot be read." * bool(scored_list.problems),
-        f"{counted(repeats, 'duplicate')}." * bool(repeats),
-        f"{counted(doubtful, 'item')} with a caution: see Status." * bool(doubtful),
-    ]
-    return " ".join(filter(None, sentences))
+    sentences = []
+    if read:
+        sentences.append(f"{counted(read, 'item')}: {listed(kinds)}.")
+    if scored_list.problems:
+        sentences.append(f"{counted(len(scored_list.problems), 'row')} cannot be read.")
+    if repeats:
+        sentences.append(f"{counted(repeats, 'duplicate')}.")
+    if doubtful:
+        sentences.append(f"{counted(doubtful, 'item')} with a caution: see Status.")
+    return " ".join(sentences)
 
 
 def invitation(stimuli: Stimuli) -> str:
@@ -66,12 +69,18 @@ def shown_romanisation(stimuli: Stimuli) -> str | None:
 def remark(item: Item, is_duplicate: bool) -> str:
     if item.problem:
         return item.problem.cause
-    return "; ".join(filter(None, [*item.cautions, item.status, "duplicate" * is_duplicate]))
+    remarks = [*item.cautions]
+    if item.status:
+        remarks.append(item.status)
+    if is_duplicate:
+        remarks.append("duplicate")
+    return "; ".join(remarks)
 
 
 def portrait(stimuli: Stimuli, item: Item) -> str:
     """The item in IPA with its status, and for a real syllable its characters and frequency."""
-    lexicon, facts = stimuli.score_cache.scorer.lexicon, [remark(item, False)]
+    lexicon = stimuli.score_cache.scorer.lexicon
+    facts = [remark(item, False)]
     if isinstance(lexicon, SyllableLexicon) and item.status is LexicalStatus.REAL:
         frequency, _, characters = lexicon.real[Syllable(*item.form or ())]
         facts += [characters, f"frequency {frequency:,.10g}" if frequency else "not in the corpus"]
@@ -94,7 +103,8 @@ def working(stimuli: Stimuli, form: Form, model: str) -> tuple[list[str], list[l
 
 
 def neighbours_sheet(stimuli: Stimuli, forms: list[Form]) -> Sheet:
-    score_cache, romanisation = stimuli.score_cache, shown_romanisation(stimuli)
+    score_cache = stimuli.score_cache
+    romanisation = shown_romanisation(stimuli)
     romanised = [romanisation] if romanisation else []
     rows: list[list[Cell]] = [
         [

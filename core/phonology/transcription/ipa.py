@@ -36,19 +36,22 @@ class LoneDigits(StrEnum):
 class SyllableReader:
     def __init__(self, lexicon: SyllableLexicon, lone_digits: LoneDigits | None) -> None:
         self._language = language = lexicon.language
-        self._lexicon, self._lone_digits = lexicon, lone_digits
+        self._lexicon = lexicon
+        self._lone_digits = lone_digits
         self._exact = _Spellings(language, plain, with_variants=False)
 
     def read(self, text: str) -> Syllable | ParseError:
         ipa = _PUNCTUATION.sub("", from_praat(text))
-        letters, tones = TONE.sub("", ipa), TONE.findall(ipa)
+        letters = TONE.sub("", ipa)
+        tones = TONE.findall(ipa)
         if len(tones) > 1:
             return ParseError("A second tone: write one syllable in each row.", *_tone_span(text))
         if not tones:
             # A user's lexicon may name its tones by letters, or have none.
             named = (tone for tone in self._language.tones if letters.endswith(tone))
             if (tone := max(named, key=len, default=None)) is not None:
-                letters, tones = letters.removesuffix(tone), [tone]
+                letters = letters.removesuffix(tone)
+                tones = [tone]
         bodies = self._exact.bodies(letters) or self._loose.bodies(letters)
         if not bodies:
             problem = first_error(text, _letters, self._loose.begins, self._language.name)
@@ -88,7 +91,8 @@ class SyllableReader:
         return _Spellings(self._language, loose, with_variants=True)
 
     def _tone(self, typed: str, text: str) -> str | ParseError:
-        language, digits = self._language, as_digits(typed)
+        language = self._language
+        digits = as_digits(typed)
         if typed in language.tones:
             return typed
         if not is_lone_digit(typed):
@@ -126,7 +130,8 @@ class _Spellings:
                 table.setdefault(key("".join(ways).replace(" ", "")), []).append(symbols)
             return table
 
-        nuclei, codas = spelt("nuclei", language.nuclei), spelt("codas", language.codas)
+        nuclei = spelt("nuclei", language.nuclei)
+        codas = spelt("codas", language.codas)
         glides = spelt("glides", ("", *language.glides))
         self._key = key
         self._onsets = joined(spelt("initials", language.initials), glides)

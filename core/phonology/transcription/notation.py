@@ -12,7 +12,9 @@ from core.phonology.segments.tones import LETTERS, NEUTRAL, TONE, tone_distance
 from core.phonology.transcription.ipa import LoneDigits, SyllableReader, WordReader
 
 LONGEST = 200
-IPA, PRAAT, SEGMENTS = "ipa", "praat", "segments"
+IPA = "ipa"
+PRAAT = "praat"
+SEGMENTS = "segments"
 """These three are read alike, since none can be mistaken for another."""
 _NAMES = {IPA: "IPA", PRAAT: "Praat trigraphs", SEGMENTS: "Spaced segments"}
 
@@ -25,7 +27,8 @@ class Notations:
     def __init__(
         self, lexicon: Lexicon, lone_digits: LoneDigits | None, glide_in_nucleus: bool
     ) -> None:
-        self._lexicon, self._glide_in_nucleus = lexicon, glide_in_nucleus
+        self._lexicon = lexicon
+        self._glide_in_nucleus = glide_in_nucleus
         self._language = lexicon.language if isinstance(lexicon, SyllableLexicon) else None
         self.romanisations = self._language.romanisations if self._language else {}
         self._ipa = (
@@ -86,11 +89,9 @@ class Notations:
             reading = self.read(text, other)
             if not isinstance(reading, ParseError) and TONE.search(text):
                 return self.entry(reading, notation)
-        head, wrong, tail = (
-            text[: problem.start],
-            text[problem.start : problem.end],
-            text[problem.end :],
-        )
+        head = text[: problem.start]
+        wrong = text[problem.start : problem.end]
+        tail = text[problem.end :]
         # The font joins a level tone's two letters only at the end of a line.
         tail = re.sub(rf"(?<![{LETTERS}])([{LETTERS}])\1$", r"\1", tail)
         if not head + tail:
@@ -142,6 +143,6 @@ def _is_bracketed_ipa(text: str) -> bool:
 
 def _fault(reading: Reading) -> float:
     """A lone digit is IPA that is all but read."""
-    return isinstance(reading, ParseError) * (
-        0.5 if getattr(reading, "is_lone_digit", False) else 1
-    )
+    if not isinstance(reading, ParseError):
+        return 0
+    return 0.5 if reading.is_lone_digit else 1

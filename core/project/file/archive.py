@@ -21,8 +21,10 @@ from core.saving import replacing
 from core.versions import versions
 
 SUFFIX = ".tonewright"
-MOST_BYTES, MOST_TEXT_BYTES = 4_000_000_000, 400_000_000
-_MANIFEST, _VALUES = "manifest.json", "project.json"
+MOST_BYTES = 4_000_000_000
+MOST_TEXT_BYTES = 400_000_000
+_MANIFEST = "manifest.json"
+_VALUES = "project.json"
 
 
 def is_project(path: Path) -> bool:

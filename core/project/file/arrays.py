@@ -41,7 +41,9 @@ class ArrayReader:
         self._flat = cache(lambda name: np.load(io.BytesIO(read(name)), allow_pickle=False).ravel())
 
     def at(self, place: Place) -> NDArray[Any]:
-        flat, start, shape = self._flat(place["array"]), place["start"], place["shape"]
+        flat = self._flat(place["array"])
+        start = place["start"]
+        shape = place["shape"]
         if flat.dtype.kind not in "biuf":
             raise TypeError(f"{place['array']} holds no numbers")
         return flat[start : start + math.prod(shape)].reshape(shape)

@@ -26,7 +26,8 @@ type Json = Any
 class Encoder:
     def __init__(self, folder: Path) -> None:
         """Paths are written relative to `folder`."""
-        self._folder, self.arrays = folder, ArrayWriter()
+        self._folder = folder
+        self.arrays = ArrayWriter()
         self._seen: dict[int, tuple[int, dict[str, Json]]] = {}
 
     def encode(self, value: Any) -> Json:
@@ -68,7 +69,8 @@ class Encoder:
 
 class Decoder:
     def __init__(self, folder: Path, arrays: ArrayReader) -> None:
-        self._folder, self._arrays = folder, arrays
+        self._folder = folder
+        self._arrays = arrays
         self._records: dict[int, Json] = {}
         self._shared: dict[tuple[int, type], object] = {}
         self.reader = cache(self._reader)
@@ -81,7 +83,8 @@ class Decoder:
 
     def _reader(self, hint: Any) -> Callable[[Json], Any]:
         hint = _unaliased(hint)
-        kind, parts = get_origin(hint) or hint, get_args(hint)
+        kind = get_origin(hint) or hint
+        parts = get_args(hint)
         if kind in (Union, UnionType):
             return partial(self._either, _options(hint))
         if kind is np.ndarray:

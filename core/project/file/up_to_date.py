@@ -35,11 +35,9 @@ def revisions(project: Project) -> dict[str, str]:
 
 def with_revisions_checked(project: Project, saved: Mapping[str, str]) -> Project:
     """`saved` is what `revisions` gave when the project was saved."""
-    measurements, nonwords, contour_fit = (
-        project.measurements,
-        project.nonwords,
-        project.contour_fit,
-    )
+    measurements = project.measurements
+    nonwords = project.nonwords
+    contour_fit = project.contour_fit
     # The files' checksums and the selection are stored, and so cannot come out otherwise.
     if measurements and measurements.revision == saved.get(Step.LANDMARKS.name):
         measurements = replace(measurements, revision=project.revision(Step.LANDMARKS))
@@ -80,7 +78,8 @@ def _model(project: Project, result: Result[FittedModel]) -> Result[FittedModel]
 
 
 def _multiverse(project: Project, result: Result[Multiverse]) -> Result[Multiverse]:
-    found, study = result.value, project.study
+    found = result.value
+    study = project.study
     if study is None or result.revision == NEVER_CURRENT:
         return result
     trials = study.grid_trials(grid := study.grid(project.grid))

@@ -34,10 +34,12 @@ class Levels:
 
 
 def levels_of(column: Column, screening: Screening, row_fates: RowFates) -> Levels:
-    size, usable = len(column.texts), screening.is_usable
+    size = len(column.texts)
+    usable = screening.is_usable
     present, first = np.unique(column.codes, return_index=True)
     order = sorted(range(len(present)), key=lambda at: natural_order(column.texts[present[at]]))
-    codes, kept = present[order], np.bincount(column.codes[row_fates.kept], minlength=size)
+    codes = present[order]
+    kept = np.bincount(column.codes[row_fates.kept], minlength=size)
     last = np.zeros(size, dtype=int)
     np.maximum.at(last, column.codes, row_fates.codes)
     return Levels(
@@ -76,7 +78,8 @@ def answer_counts(
     rows = screening.is_usable
     y = np.clip((screening.ratings[rows] - screening.low) / (screening.high - screening.low), 0, 1)
     steps = steps_of(y, screening.low, screening.high, labels)
-    size, bins = len(screening.participant.texts), len(steps) if steps else BINS + 2
+    size = len(screening.participant.texts)
+    bins = len(steps) if steps else BINS + 2
     places = screening.participant.codes[rows] * bins + binned(y, steps)
     return np.bincount(places, minlength=size * bins).reshape(size, -1)[people.codes], steps
 

@@ -98,7 +98,9 @@ def checked_ratings(
     if labels_in(rating) and not rating.is_numeric():
         cause = "is a label, not a number. Put the answers in order, or choose another column"
         table.refuse(rating, rows & rating.is_word(), cause)
-    ratings, low, high = table.numbers(rating, rows), roles.low, roles.high
+    ratings = table.numbers(rating, rows)
+    low = roles.low
+    high = roles.high
     if low is None or high is None:
         raise InputError("State the two ends of the scale, as the participants saw them.")
     if not -np.inf < low < high < np.inf:

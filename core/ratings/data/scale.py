@@ -50,7 +50,8 @@ def steps_of(y: Floats, low: float, high: float, labels: Sequence[str] = ()) -> 
     """None for a slider. Steps that nobody chose are among them."""
     if labels:
         return Steps(tuple(labels), tuple(np.linspace(0, 1, len(labels)).tolist()))
-    seen, span = np.unique(np.r_[0, y, 1]), high - low
+    seen = np.unique(np.r_[0, y, 1])
+    span = high - low
     if round(1 / max(np.diff(seen).min(), 1e-9)) + 1 >= FEWEST_SLIDER_STEPS:
         return None
     # On a scale such as 1 to 7 every whole number is a step, chosen or not.
@@ -91,7 +92,8 @@ def plain_order(labels: Collection[str]) -> tuple[str, ...]:
 
 def label_ends(labels: Sequence[str]) -> tuple[float, float]:
     """Labels count from 1, but as they are numbered if they are, and a pair counts 0 and 1."""
-    numbers, low = _numbers(labels), float(len(labels) > 2)
+    numbers = _numbers(labels)
+    low = float(len(labels) > 2)
     if numbers and (np.diff(numbers) == 1).all():
         low = float(numbers[0])
     return low, low + len(labels) - 1

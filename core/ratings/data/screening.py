@@ -75,7 +75,8 @@ def limit_of(rule: Rule, exclusions: Exclusions, low: float, high: float) -> flo
 
 def screen(table: Table, roles: Roles, exclusions: Exclusions) -> Screening:
     participant, item, rating = role_columns(table, roles)
-    kinds, codes = _kinds(table, roles, item, exclusions), list(TrialKind)
+    kinds = _kinds(table, roles, item, exclusions)
+    codes = list(TrialKind)
     by_hand = np.isin(np.arange(len(table)), list(exclusions.rows))
     person_by_hand = np.isin(participant.texts, list(exclusions.participants))[participant.codes]
     is_test, is_catch = (kinds == codes.index(k) for k in (TrialKind.TEST, TrialKind.CATCH))
@@ -137,16 +138,19 @@ def screen(table: Table, roles: Roles, exclusions: Exclusions) -> Screening:
 def medians(groups: Column, values: Floats, rows: Mask) -> Floats:
     """For each of the column's texts. NaN where it has no values in `rows`."""
     rows = rows & ~np.isnan(values)
-    codes, values = groups.codes[rows], values[rows]
+    codes = groups.codes[rows]
+    values = values[rows]
     counts = np.bincount(codes, minlength=len(groups.texts))
-    ordered, starts = np.r_[values[np.lexsort((values, codes))], np.nan], counts.cumsum() - counts
+    ordered = np.r_[values[np.lexsort((values, codes))], np.nan]
+    starts = counts.cumsum() - counts
     middle = (ordered[starts + (counts - 1) // 2] + ordered[starts + counts // 2]) / 2
     return np.where(counts > 0, middle, np.nan)
 
 
 def shares(groups: Column, hits: Floats | Mask, rows: Mask) -> Floats:
     """For each of the column's texts, the mean of `hits` over its `rows`."""
-    codes, size = groups.codes[rows], len(groups.texts)
+    codes = groups.codes[rows]
+    size = len(groups.texts)
     counts = np.bincount(codes, minlength=size)
     return np.bincount(codes, hits[rows], size) / np.where(counts, counts, np.nan)
 
@@ -156,7 +160,8 @@ def _kinds(table: Table, roles: Roles, item: Column, exclusions: Exclusions) -> 
     code = list(TrialKind).index
     kinds = np.array([code(kind_of(text, is_item=True)) for text in item.texts])[item.codes]
     if roles.kind:
-        column, said = table.column(roles.kind), dict(exclusions.kinds)
+        column = table.column(roles.kind)
+        said = dict(exclusions.kinds)
         stated = np.array([code(said.get(t) or kind_of(t)) for t in column.texts])[column.codes]
         kinds = np.where(stated > 0, stated, kinds)
     said = dict(exclusions.item_kinds)

@@ -131,7 +131,8 @@ def select_trials(table: Table, roles: Roles, rows: Mask | None = None) -> Trial
     y = (ratings[kept] - low) / (high - low)
     steps = steps_of(y, low, high, roles.answers)
     _refuse_unsuited_scale(table, y, low, high, steps)
-    people, items = Factor(*table.categories(participant, kept)), Factor(*item.levels(kept))
+    people = Factor(*table.categories(participant, kept))
+    items = Factor(*item.levels(kept))
     pairs = people.codes * len(items.levels) + items.codes
     if repeats := _repeats(table, rating, kept, pairs, y, steps):
         notes.append(RatedAgain(repeats))

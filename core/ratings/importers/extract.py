@@ -36,7 +36,8 @@ class Extract:
 
     def without(self, *reasons: tuple[DropReason, Mask]) -> Extract:
         """Each row is dropped for the first reason that holds for it."""
-        kept, dropped = np.ones(len(self.table), dtype=bool), list(self.dropped)
+        kept = np.ones(len(self.table), dtype=bool)
+        dropped = list(self.dropped)
         for reason, rows in reasons:
             if (gone := rows & kept).any():
                 dropped.append(

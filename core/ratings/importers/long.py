@@ -29,7 +29,8 @@ def read(table: Table, owner: str | None) -> Extract:
         table, columns=tuple(c for c in table.columns if not personal.is_personal_header(c.name))
     )
     people = participant_column(table) or plain.guess(*HEADERS["participant"])
-    item, rating = plain.guess(*HEADERS["item"]), plain.guess(*HEADERS["rating"])
+    item = plain.guess(*HEADERS["item"])
+    rating = plain.guess(*HEADERS["rating"])
     if rating is None and not any(column.is_number().any() for column in plain.columns):
         raise NoRatings("no column holds numbers or is headed as ratings")
     if people is None or not any(people.texts):

@@ -39,8 +39,10 @@ def import_ratings(request: Request, progress: Progress = unreported) -> Respons
     public_notes = []
     found, skipped = _read_files(request, files, within(progress, 0, 0.9, "Reading the ratings"))
     if not found:
-        others = f" Nor can {counted(len(skipped) - 1, 'other file')} be used." * (len(skipped) > 1)
-        raise InputError(skipped[0] + others)
+        message, *others = skipped
+        if others:
+            message += f" Nor can {counted(len(others), 'other file')} be used."
+        raise InputError(message)
     platform = _main_platform(found)
     extracts = found.pop(platform)
     if any(extract.rating for extract in extracts):
@@ -98,7 +100,8 @@ def _read_files(
     request: Request, files: dict[Path, str], progress: Progress
 ) -> tuple[dict[str, list[Extract]], list[str]]:
     """The extracts by platform, and why the other files gave none."""
-    found, skipped = defaultdict(list), []
+    found = defaultdict(list)
+    skipped = []
     seen: dict[str, str] = {}
     rows = cells = 0
     for index, (path, name) in enumerate(files.items()):
@@ -135,9 +138,11 @@ def _extract(source: Source, layout: Layout | None, is_one_of_many: bool) -> tup
     else:
         table = source.table
         if layout is Layout.WIDE or (layout is None and wide.is_wide(table)):
-            name, extract = wide.NAME, wide.read(table)
+            name = wide.NAME
+            extract = wide.read(table)
         else:
-            name, extract = long.NAME, long.read(table, source.owner if is_one_of_many else None)
+            name = long.NAME
+            extract = long.read(table, source.owner if is_one_of_many else None)
     if not len(extract.table):
         reasons = listed([dropped.reason for dropped in extract.dropped])
         raise NoRatings(f"every row is dropped, as {reasons}")

@@ -103,7 +103,8 @@ def melted(
     times_ms: Sequence[Column] = (),
 ) -> Extract:
     """A row for each answer. `labels` describe the answers' columns, and the first is the item."""
-    table, taken = extract.table, set(answers)
+    table = extract.table
+    taken = set(answers)
     others = tuple(column for column in table.columns if column not in taken and any(column.texts))
     size = len(table) * len(answers)
     refuse_too_large(table.name, size, size * (len(others) + len(labels) + 1))
@@ -121,13 +122,16 @@ def melted(
         and column.is_numeric()
         and not personal.is_personal_header(column.name)
     ]
+    notes = extract.notes
+    if left:
+        notes += (f"Numbers not taken for ratings: {listed(left)}.",)
     return replace(
         extract,
         table=replace(long, columns=(*made, *long.columns)),
         item=made[0].name,
         rating=made[len(labels)].name,
         time=made[-1].name if times_ms else None,
-        notes=(*extract.notes, *([f"Numbers not taken for ratings: {listed(left)}."] * bool(left))),
+        notes=notes,
     )
 
 

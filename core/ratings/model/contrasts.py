@@ -116,14 +116,17 @@ def _contrasts(focal: FocalPredictor) -> Iterator[Contrast]:
 
 def _focal(design: Design, names: list[str]) -> FocalPredictor:
     """The last of `names` leads, and the others move with it as they do across the items."""
-    trials, direction = design.trials, np.zeros(len(design.columns))
+    trials = design.trials
+    direction = np.zeros(len(design.columns))
     own: dict[int, Slope] = {
         column: slope
         for name in names
         for column, slope in enumerate(design.slopes, start=1)
         if slope.predictor == name and not slope.factors
     }
-    columns, lead, values = list(own), list(own.values())[-1], trials.predictors[names[-1]]
+    columns = list(own)
+    lead = list(own.values())[-1]
+    values = trials.predictors[names[-1]]
     if len(names) == 1:
         direction[columns] = 1 / lead.unit
         return FocalPredictor(

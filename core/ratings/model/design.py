@@ -141,7 +141,8 @@ def _prepare(
         ]
     # A sum's last digit depends on its order, and the sampler would turn that into other draws.
     ascending = np.sort(values)
-    mean, sd = float(ascending.mean()), float(ascending.std(ddof=1))
+    mean = float(ascending.mean())
+    sd = float(ascending.std(ddof=1))
     # A z-scored predictor's SD is 1 only to within rounding, which must not choose its prior.
     own_units = _OWN_UNITS_SD[0] <= round(sd, 2) <= _OWN_UNITS_SD[1]
     unit = 1.0 if own_units else sd / _RESCALED_SD
@@ -152,7 +153,8 @@ def _interaction(
     first: Slope, one: Floats | Mask, second: Slope, other: Floats | Mask, trials: Trials
 ) -> tuple[Slope, Floats]:
     """It differs by participant only if both its columns vary within participants."""
-    column, sds = one.astype(float) * other, [s.sd for s in (first, second) if s.level is None]
+    column = one.astype(float) * other
+    sds = [s.sd for s in (first, second) if s.level is None]
     slope = Slope(
         f"{first.name}:{second.name}",
         None,

@@ -57,9 +57,12 @@ def _from_bits(bits: Any) -> Any:
 @compiled(_EXACT)
 def _polynomial(x: float, coefficients: tuple[float, ...]) -> float:
     """Horner's rule, highest power first, on an even count of terms. Two chains run at once."""
-    odd, even, square = coefficients[0], coefficients[1], x * x
+    odd = coefficients[0]
+    even = coefficients[1]
+    square = x * x
     for index in range(2, len(coefficients), 2):
-        odd, even = odd * square + coefficients[index], even * square + coefficients[index + 1]
+        odd = odd * square + coefficients[index]
+        even = even * square + coefficients[index + 1]
     return odd * x + even
 
 
@@ -88,7 +91,8 @@ def gamma_terms(x: float, log_z: float) -> tuple[float, float, float]:
 
     Working at x + 1 keeps all three finite as x → 0. The caller takes the log of several p at once.
     """
-    product, slope = x + 1, 1.0
+    product = x + 1
+    slope = 1.0
     for step in range(2, GAMMA_SHIFT):
         product, slope = product * (x + step), slope * (x + step) + product
     z = x + GAMMA_SHIFT
@@ -104,7 +108,8 @@ def gamma_terms(x: float, log_z: float) -> tuple[float, float, float]:
 def logistic_rows(eta: Floats, y: Floats, score: Floats) -> float:
     for row in range(len(eta)):
         score[row] = exp_minus(abs(eta[row]))
-    total, product = 0.0, 1.0
+    total = 0.0
+    product = 1.0
     for row in range(len(eta)):
         total += y[row] * eta[row] - max(eta[row], 0.0)
         product *= 1 + score[row]

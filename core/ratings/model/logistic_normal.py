@@ -29,8 +29,10 @@ def expected_logistic(mean: Floats, sd: Floats) -> Floats:
     weights /= weights.sum()
 
     # This is `logistic` at each node, without the temporary arrays that would double its time.
-    half_mean, half_sd = mean / 2, sd / 2
-    total, term = np.zeros_like(half_mean), np.empty_like(half_mean)
+    half_mean = mean / 2
+    half_sd = sd / 2
+    total = np.zeros_like(half_mean)
+    term = np.empty_like(half_mean)
     for node, weight in zip(nodes.tolist(), weights.tolist(), strict=True):
         np.multiply(half_sd, node, out=term)
         term += half_mean

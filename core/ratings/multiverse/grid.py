@@ -107,8 +107,10 @@ class Multiverse:
         return ranking.rank_models({cell.name: (f.elpd, f.converged) for cell, f in fits})
 
     def sentence(self) -> str:
-        done = f"{len(self.fits)} of {len(self.grid.cells)} models are fitted. "
-        return done * (not self.is_whole) + ranking.ranking_sentence(self.ranked)
+        said = ranking.ranking_sentence(self.ranked)
+        if self.is_whole:
+            return said
+        return f"{len(self.fits)} of {len(self.grid.cells)} models are fitted. {said}"
 
 
 LACKS_EFFECTS = (
@@ -158,7 +160,9 @@ def fit_multiverse(
     A model among the `earlier` is not fitted again. Each model is one task, and an update's detail
     is the multiverse so far.
     """
-    known, fits, waiting = {fit.key: fit for fit in earlier}, {}, {}
+    known = {fit.key: fit for fit in earlier}
+    fits = {}
+    waiting = {}
     for cell in grid.cells:
         others = [
             name for name in grid.predictors if name not in (*cell.probability, *cell.density)
@@ -181,7 +185,8 @@ def fit_multiverse(
     cells = sorted(waiting, key=_cost, reverse=True)
     if cells:
         prepare(pool, within(progress, 0, 0, ""))
-        tasks, costs = [waiting[cell] for cell in cells], [_cost(cell) for cell in cells]
+        tasks = [waiting[cell] for cell in cells]
+        costs = [_cost(cell) for cell in cells]
         pool.run_all(tasks, report, costs, lambda place, fit: fits.update({cells[place]: fit}))
     return Multiverse(trials, grid, settings, fits)
 

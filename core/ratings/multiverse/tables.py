@@ -34,11 +34,13 @@ class MultiverseTable:
 
     @property
     def rows(self) -> list[Option]:
-        return [*self.multiverse.grid.densities, *[()] * (self.axis is Axis.PROBABILITY)]
+        densities = list(self.multiverse.grid.densities)
+        return [*densities, ()] if self.axis is Axis.PROBABILITY else densities
 
     @property
     def columns(self) -> list[Option]:
-        return [*self.multiverse.grid.probabilities, *[()] * (self.axis is Axis.DENSITY)]
+        probabilities = list(self.multiverse.grid.probabilities)
+        return [*probabilities, ()] if self.axis is Axis.DENSITY else probabilities
 
     def blocks(self) -> Iterator[EffectBlock]:
         if self.is_implied:
@@ -58,12 +60,11 @@ class MultiverseTable:
         def text(block: EffectBlock, place: tuple[Option, Option]) -> str:
             if (found := block.estimates.get(place)) is None:
                 return "…"
-            return f"({rounded(found.low, 2)}, {rounded(found.high, 2)})" + " FAILED" * (
-                place in failed
-            )
+            interval = f"({rounded(found.low, 2)}, {rounded(found.high, 2)})"
+            return f"{interval} FAILED" if place in failed else interval
 
         rows = [
-            [block.title * (not at), label(row), *(text(block, (row, c)) for c in self.columns)]
+            ["" if at else block.title, label(row), *(text(block, (row, c)) for c in self.columns)]
             for block in self.blocks()
             for at, row in enumerate(self.rows)
         ]

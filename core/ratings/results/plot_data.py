@@ -71,9 +71,11 @@ class PredictiveCheck:
         return (self.observed < self.predicted[1]) | (self.observed > self.predicted[2])
 
     def caution(self) -> str:
+        if self.outside.mean() <= 0.2:
+            return ""
         return (
             "The predictive check shows a misfit, so the effects are approximate: report it with "
-            "them." * bool(self.outside.mean() > 0.2)
+            "them."
         )
 
     def verdict(self) -> str:
@@ -107,8 +109,10 @@ class FittedModel:
     elpd: Elpd
 
     def groups_sheet(self) -> Sheet:
-        design, passed = self.fit.design, checks(self.fit.converged)
-        people, items = design.trials.participants.levels, design.trials.items.levels
+        design = self.fit.design
+        passed = checks(self.fit.converged)
+        people = design.trials.participants.levels
+        items = design.trials.items.levels
         names = ["Intercept", *(slope.name for slope in design.slopes)]
         sets = [
             ("participant", people, part, names[at], band[:, at])
@@ -164,7 +168,8 @@ def fit_with_plot_data(
 
 
 def population_curves(fit: RatingsFit, pool: Pool, progress: Progress) -> tuple[Curve, ...]:
-    design, trials = fit.design, fit.design.trials
+    design = fit.design
+    trials = fit.design.trials
     grids = {focal: _grid(focal) for focal in focal_predictors(design)}
     if not grids:
         return ()
@@ -203,7 +208,8 @@ def _circles(focal: FocalPredictor, trials: Trials) -> tuple[Circles, ...]:
         means = (np.bincount(bins, one)[used] / counts[used] for one in (x, values))
         return Circles(next(means), next(means), counts[used])
 
-    y, codes = trials.y, binned(trials.y, trials.steps)
+    y = trials.y
+    codes = binned(trials.y, trials.steps)
     ratings = averaged(places * (BINS + 2) + codes, trials.as_rating(y))
     each = (averaged(places, 1.0 * (codes == code)) for code in range(len(trials.answers)))
     ends = (averaged(places, 1.0 * (y == end)) for end in (0, 1))
@@ -213,9 +219,12 @@ def _circles(focal: FocalPredictor, trials: Trials) -> tuple[Circles, ...]:
 def _predictive_check(
     design: Design, form: ZoibForm, draws: Mapping[Part, Draws], seed: int, progress: Progress
 ) -> PredictiveCheck:
-    rows, random = sampled_rows(design, _REPLICATED_ROWS), np.random.default_rng(seed)
-    trials, first = design.trials, {part: one.chain(0) for part, one in draws.items()}
-    edges, family = _edges(trials.y[rows]), family_of(trials, form)
+    rows = sampled_rows(design, _REPLICATED_ROWS)
+    random = np.random.default_rng(seed)
+    trials = design.trials
+    first = {part: one.chain(0) for part, one in draws.items()}
+    edges = _edges(trials.y[rows])
+    family = family_of(trials, form)
 
     def bins(y: Floats) -> Indices:
         if trials.steps:
@@ -224,7 +233,8 @@ def _predictive_check(
             y == 0, 0, np.where(y == 1, len(edges), 1 + np.searchsorted(edges[1:-1], y))
         )
 
-    size, counts = len(trials.answers) or len(edges) + 1, np.zeros(1)
+    size = len(trials.answers) or len(edges) + 1
+    counts = np.zeros(1)
     for block in blocks(design, list(first.values()), rows, progress):
         y = family.simulate(block.eta(), first, random)
         drawn = bins(y) + size * np.arange(y.shape[1])

@@ -44,7 +44,8 @@ def draws_sheet(fit: RatingsFit) -> Sheet:
 def _aligned(fit: RatingsFit) -> dict[str, Floats]:
     """The parts are independent, so their draws can be paired. Longer chains are thinned."""
     length = min(part.sampling.draws for part in fit.parts)
-    terms, diverged = dict[str, Floats](), []
+    terms = dict[str, Floats]()
+    diverged = []
     for part in fit.parts:
         kept = np.arange(length) * part.sampling.draws // length
         terms |= {term.name: term.draws[:, kept] for term in part.terms}

@@ -50,7 +50,8 @@ def rank_models(models: Mapping[str, tuple[Elpd, bool]]) -> list[RankedModel]:
     order = sorted(models, key=lambda name: -models[name][0].by_item.sum())
     ranked = []
     for name in order:
-        (own, converged), (best, _) = models[name], models[order[0]]
+        own, converged = models[name]
+        best, _ = models[order[0]]
         ranked.append(
             RankedModel(
                 name,

@@ -17,9 +17,12 @@ def clearest_first(fit: RatingsFit) -> list[Effect]:
 
 
 def effect_sentence(effect: Effect, answers: Sequence[str]) -> str:
-    rating, subject, unit = effect.change.rating, "ratings are", "points"
+    rating = effect.change.rating
+    subject = "ratings are"
+    unit = "points"
     if len(answers) == 2:
-        rating, unit = effect.change.top.times(100), "percentage points"
+        rating = effect.change.top.times(100)
+        unit = "percentage points"
         subject = f"the chance of {quoted(answers[1])} is"
     interval = f"95% interval {rounded(rating.low)} to {rounded(rating.high)}"
     start = effect.contrast.wording
@@ -61,7 +64,8 @@ def notes(fit: RatingsFit) -> list[str]:
 
 
 def omissions(fit: RatingsFit) -> list[str]:
-    trials, said = fit.design.trials, []
+    trials = fit.design.trials
+    said = []
     for part in fit.left_out:
         rows, outcome = part.outcome(trials.y)
         why = "there are no such ratings"

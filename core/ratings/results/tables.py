@@ -3,7 +3,7 @@
 import math
 from collections.abc import Collection, Sequence
 
-from core.ratings.results.estimates import RatingsFit, TermKind
+from core.ratings.results.estimates import RatingsFit, Term, TermKind
 from core.ratings.results.ranking import ElpdDifference, RankedModel, checks
 from core.ratings.results.summaries import implied_rows
 from core.tables.output import Sheet
@@ -30,25 +30,16 @@ def effects(fit: RatingsFit) -> Sheet:
 
 
 def terms(fit: RatingsFit, kinds: Collection[TermKind | None], with_names: bool = False) -> Sheet:
-    return Sheet(
-        ["Part", "Meaning", "Mean (95% interval)", "Per SD", "R̂", "ESS", *["Term"] * with_names],
-        [
-            [
-                part.part,
-                term.meaning,
-                term.estimate.text(),
-                ""
-                if math.isnan(term.predictor_sd)
-                else term.estimate.times(term.predictor_sd).text(),
-                f"{term.rhat:.3f}",
-                f"{term.ess:,.0f}",
-                *[term.name] * with_names,
-            ]
-            for part in fit.parts
-            for term in part.terms
-            if term.kind in kinds
-        ],
-    )
+    header = ["Part", "Meaning", "Mean (95% interval)", "Per SD", "R̂", "ESS"]
+    if with_names:
+        header.append("Term")
+    rows = [
+        [part.part, *_term_cells(term, with_names)]
+        for part in fit.parts
+        for term in part.terms
+        if term.kind in kinds
+    ]
+    return Sheet(header, rows)
 
 
 def ranking(ranked: Sequence[RankedModel]) -> Sheet:
@@ -70,3 +61,11 @@ def ranking(ranked: Sequence[RankedModel]) -> Sheet:
 def _texts(gap: ElpdDifference) -> list[str]:
     behind = f"{-gap.difference:z.1f} ({gap.error:.1f})" if gap.error else ""
     return [text.replace("-", "−") for text in (f"{gap.elpd:,.1f}", behind)]
+
+
+def _term_cells(term: Term, with_name: bool) -> list[str]:
+    per_sd = "" if math.isnan(term.predictor_sd) else term.estimate.times(term.predictor_sd).text()
+    cells = [term.meaning, term.estimate.text(), per_sd, f"{term.rhat:.3f}", f"{term.ess:,.0f}"]
+    if with_name:
+        cells.append(term.name)
+    return cells

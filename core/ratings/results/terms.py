@@ -75,10 +75,8 @@ def _named(
     for index, column in enumerate(columns):
         if thresholds and index == 0:
             continue
-        kind, values = (
-            TermKind.SLOPE if index else TermKind.INTERCEPT,
-            draws.coefficients[..., index],
-        )
+        kind = TermKind.SLOPE if index else TermKind.INTERCEPT
+        values = draws.coefficients[..., index]
         yield f"b_{column.name}", kind, column.subject, column.sd, values / column.unit
     if joint:
         direction, sd = joint
@@ -93,7 +91,8 @@ def _named(
         yield f"sd_item__{prefix}Intercept", TermKind.SD, "items", math.nan, draws.item_sd[..., 0]
     terms = draws.participant_sd.shape[-1]
     for index, column in enumerate(columns[:terms]):
-        subject, values = f"participants: {column.subject}", draws.participant_sd[..., index]
+        subject = f"participants: {column.subject}"
+        values = draws.participant_sd[..., index]
         yield (
             f"sd_participant__{column.name}",
             TermKind.SD,
@@ -102,7 +101,8 @@ def _named(
             values / column.unit,
         )
     for index, (below, beside) in enumerate(zip(*np.tril_indices(terms, -1), strict=True)):
-        first, second = columns[beside], columns[below]
+        first = columns[beside]
+        second = columns[below]
         name = f"cor_participant__{first.name}__{second.name}"
         subject = f"{first.subject} with {second.subject}"
         yield name, TermKind.CORRELATION, subject, math.nan, draws.correlations[..., index]

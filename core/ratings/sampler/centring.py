@@ -50,7 +50,8 @@ def _divide(target: Floats, divisor: Floats) -> None:
 @njit(**KERNEL)
 def _solve(factor: Floats, vectors: Floats, transposed: bool) -> Floats:
     """C⁻¹x, or C⁻ᵀx, for each level."""
-    size, solved = len(vectors), vectors.copy()
+    size = len(vectors)
+    solved = vectors.copy()
     for step in range(size):
         a = size - 1 - step if transposed else step
         for b in range(a + 1, size) if transposed else range(a):
@@ -100,7 +101,8 @@ def _centre_backwards(
     size, levels = v.shape
     d_w = _solve(factor, np.ascontiguousarray(d_v), np.bool_(False))
     d_pulled = _solve(factor, d_w, np.bool_(True))
-    d_factor, weight = np.zeros((size, size, levels)), d_log_jacobian.item()
+    d_factor = np.zeros((size, size, levels))
+    weight = d_log_jacobian.item()
     for a in range(size):
         for b in range(a + 1):
             _take_product(d_factor[a, b], v[a], d_w[b])

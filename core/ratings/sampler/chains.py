@@ -55,7 +55,8 @@ def sample_chain(
     progress: Progress,
 ) -> Draws:
     prepare()
-    posterior, random = Posterior(regression, pilot), np.random.default_rng(seed)
+    posterior = Posterior(regression, pilot)
+    random = np.random.default_rng(seed)
     done = 0
 
     def density_for_this_thread() -> Callable[[Floats], tuple[Floats, Floats]]:

@@ -28,7 +28,8 @@ class Posterior:
     """The posterior of one part, over a flat vector."""
 
     def __init__(self, regression: Regression, pilot: Pilot) -> None:
-        self._regression, self._pilot = regression, pilot
+        self._regression = regression
+        self._pilot = pilot
         data = model_data(regression) | _steering(regression, pilot)
         arrays = [np.asarray(value, order="C") for value in data.values()]
         density, parameters = _compile(tuple((k, v.dtype.name, v.ndim) for k, v in data.items()))
@@ -40,7 +41,8 @@ class Posterior:
 
     def start(self, random: np.random.Generator) -> Floats:
         """A point scattered about the pilot, more widely than the posterior is."""
-        pilot, terms = self._pilot, self._regression.participant_terms
+        pilot = self._pilot
+        terms = self._regression.participant_terms
         sds = np.sqrt(np.r_[pilot.item_variance, np.diag(pilot.participant_covariance)])
         sds = sds * np.exp(random.uniform(-0.5, 0.5, len(sds)))
         logs = np.log(np.r_[pilot.phi, pilot.gaps])
@@ -55,8 +57,10 @@ class Posterior:
 
 
 def _steering(regression: Regression, pilot: Pilot) -> dict[str, Any]:
-    terms, coefficients = regression.participant_terms, len(pilot.coefficients)
-    item_terms, information = regression.item_terms, pilot.participant_information
+    terms = regression.participant_terms
+    coefficients = len(pilot.coefficients)
+    item_terms = regression.item_terms
+    information = pilot.participant_information
     sizes = [coefficients, len(pilot.phi), len(pilot.gaps), item_terms + terms]
     sizes.append(terms * (terms - 1) // 2)
     return {
@@ -134,11 +138,13 @@ def _compile(inputs: tuple[tuple[str, str, int], ...]) -> tuple[Any, Any]:
     )
     gradient = pt.concatenate(pt.grad(log_density, pieces))
 
-    point, ends = pt.dvector("point"), data["ends"]
+    point = pt.dvector("point")
+    ends = data["ends"]
     slices = {piece: point[(ends[i - 1] if i else 0) : ends[i]] for i, piece in enumerate(pieces)}
 
     def compiled(outputs: list[Any]) -> Any:
-        arguments, outputs = [*data.values(), point], graph_replace(outputs, slices)
+        arguments = [*data.values(), point]
+        outputs = graph_replace(outputs, slices)
         return pm.compile(arguments, outputs, mode="NUMBA", on_unused_input="ignore").vm.jit_fn
 
     return compiled([log_density, gradient]), compiled(parameters)

@@ -22,7 +22,8 @@ def part_elpd(design: Design, part: Part, draws: Draws, progress: Progress) -> E
     by_item = item_log_likelihoods(regression(design, part), draws, within(progress, 0, 0.5, ""))
     loo, rating_k, waic = np.zeros((3, len(design.trials.y)), np.float32)
     used, outcome = part.outcome(design.trials.y)
-    y, rows = np.zeros(len(used)), sampled_rows(design)
+    y = np.zeros(len(used))
+    rows = sampled_rows(design)
     distribution = part.distribution(design.trials)
     auxiliary = np.concatenate(list(thinned(draws.auxiliary))).T
     y[used] = outcome
@@ -40,7 +41,8 @@ def item_log_likelihoods(data: Regression, draws: Draws, progress: Progress) -> 
     starts = np.r_[0, np.bincount(data.item, minlength=data.items).cumsum()]
     rows = data.kernel, person, data.columns.take(order, 1), data.response.take(order, 1), starts
     # A rare answer's integrand is skewed, more so as σ grows.
-    usual, fine = _quadrature(data.distribution.quadrature_nodes), _quadrature(51)
+    usual = _quadrature(data.distribution.quadrature_nodes)
+    fine = _quadrature(51)
     parameters = [
         np.concatenate(list(values)).astype(float)
         for values in (
@@ -84,14 +86,16 @@ def integrated(
         for row in range(len(person)):
             own = by_participant[k, person[row]] if k < len(by_participant) else 0.0
             eta[row] += (coefficients[k] + own) * columns[k, row]
-    logs, terms = np.zeros(len(by_item)), np.empty(len(nodes))
+    logs = np.zeros(len(by_item))
+    terms = np.empty(len(nodes))
     for item in range(len(by_item)):
         base = eta[starts[item] : starts[item + 1]]
         y = np.ascontiguousarray(response[:, starts[item] : starts[item + 1]])
         if len(item_sd) == 0 or len(base) == 0:
             logs[item] = row_densities(kernel, base, y, auxiliary)[0]
             continue
-        sd, drawn = item_sd[0], by_item[item]
+        sd = item_sd[0]
+        drawn = by_item[item]
         reach = min(sd, 1.0)
         below = row_densities(kernel, base + (drawn - reach), y, auxiliary)[1].sum()
         above = row_densities(kernel, base + (drawn + reach), y, auxiliary)[1].sum()

@@ -39,7 +39,8 @@ def _log_likelihood(
         kernel.item(), eta, response, np.ascontiguousarray(auxiliary)
     )
 
-    d_coefficients, d_item = np.zeros(len(coefficients)), np.zeros(len(by_item))
+    d_coefficients = np.zeros(len(coefficients))
+    d_item = np.zeros(len(by_item))
     d_participant = np.empty((terms, participants))
     for person in range(participants):
         for k in range(len(coefficients)):

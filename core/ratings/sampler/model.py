@@ -16,7 +16,8 @@ from core.ratings.sampler.likelihood import Likelihood
 
 
 def model_data(regression: Regression) -> dict[str, Any]:
-    terms, priors = regression.participant_terms, regression.priors
+    terms = regression.participant_terms
+    priors = regression.priors
     below, beside = np.tril_indices(terms, -1)
     distribution = regression.distribution
     intercept = distribution.intercept_prior(priors)

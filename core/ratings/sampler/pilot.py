@@ -20,17 +20,26 @@ _LONGEST_MOVE = 2.0
 
 
 def fit_pilot(data: Regression, progress: Progress) -> Pilot:
-    x, terms, rows = data.columns.T, data.participant_terms, len(data.item)
+    x = data.columns.T
+    terms = data.participant_terms
+    rows = len(data.item)
     person = np.repeat(np.arange(data.participants), np.diff(data.starts))
-    per_person, per_item = _summer(person, data.participants), _summer(data.item, data.items)
+    per_person = _summer(person, data.participants)
+    per_item = _summer(data.item, data.items)
     prior_precision = np.diag(np.r_[2.5, data.slope_prior_sd] ** -2.0)
     # One imagined level with effects of this size keeps a variance from collapsing to zero.
     modest = np.diag(0.25 / np.maximum(np.mean(x[:, :terms] ** 2, axis=0), 0.1))
 
-    beta, u, g = np.zeros(x.shape[1]), np.zeros((data.participants, terms)), np.zeros(data.items)
-    phi, item_variance, covariance = np.full(data.precisions, 2.0), 0.5, 2 * modest
-    eta, eta_sd = np.zeros(rows), np.full(rows, 0.3)
-    gaps, to_thresholds = _first_gaps(data), data.thresholds_of_gaps
+    beta = np.zeros(x.shape[1])
+    u = np.zeros((data.participants, terms))
+    g = np.zeros(data.items)
+    phi = np.full(data.precisions, 2.0)
+    item_variance = 0.5
+    covariance = 2 * modest
+    eta = np.zeros(rows)
+    eta_sd = np.full(rows, 0.3)
+    gaps = _first_gaps(data)
+    to_thresholds = data.thresholds_of_gaps
     for step in range(_STEPS):
         progress(Update(step / _STEPS))
         score, weight, pull = _smoothed(data, eta, eta_sd, np.r_[phi, to_thresholds @ gaps])
@@ -64,7 +73,8 @@ def fit_pilot(data: Regression, progress: Progress) -> Pilot:
         u_move = np.einsum("ikl,il->ik", spread, u_score) - trade @ beta_move
         eta_move = x @ beta_move + np.sum(x[:, :terms] * u_move[person], axis=1)
         share = _LONGEST_MOVE / max(np.abs(eta_move).max(), _LONGEST_MOVE)
-        beta, u = beta + share * beta_move, u + share * u_move
+        beta = beta + share * beta_move
+        u = u + share * u_move
         eta = eta + item_move[data.item] + share * eta_move
 
         item_variance = (np.sum(g**2 + item_spread) + 0.25) / (data.items + 1)

@@ -23,8 +23,11 @@ class OverviewTab(Tab[Project]):
         self.by = Choice[str](partial(self._choose, "_by"))
         self.time = Choice[bool](partial(self._choose, "_is_normalised"))
         self.pitch = Choice[bool](partial(self._choose, "_in_semitones"))
-        self._by, self._is_normalised, self._in_semitones = "speaker", False, False
-        self.plot, self.counts = OverviewPanel(), Grid()
+        self._by = "speaker"
+        self._is_normalised = False
+        self._in_semitones = False
+        self.plot = OverviewPanel()
+        self.counts = Grid()
         splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         splitter.addWidget(self.plot)
         splitter.addWidget(self.counts)
@@ -38,7 +41,8 @@ class OverviewTab(Tab[Project]):
 
     def display(self, shown: Project) -> None:
         assert shown.reviewed is not None
-        self._measured, names = shown.reviewed, groupings(shown.reviewed)
+        self._measured = shown.reviewed
+        names = groupings(shown.reviewed)
         self._by = self._by if self._by in names else names[0]
         self.by.offer({name: name.replace("_", " ") for name in names}, self._by)
         self.time.offer({False: "real", True: "normalised"}, self._is_normalised)

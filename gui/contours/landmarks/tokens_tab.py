@@ -38,15 +38,20 @@ class TokensTab(Tab[Project]):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._player = session, Player()
+        self._session = session
+        self._player = Player()
         self._raw: Measurements | None = None
         self._places: list[int] = []
-        self._row, self._by_doubt = 0, True
-        self.order, self.tokens = Choice[bool](self._reorder), Grid()
+        self._row = 0
+        self._by_doubt = True
+        self.order = Choice[bool](self._reorder)
+        self.tokens = Grid()
         self.order.offer(_ORDERS, True)
         self.order.setToolTip("A token is doubtful if its L or H is unlike its speaker's others.")
         self.tokens.row_reached.connect(self._show_row)
-        self.heading, self.plot, self.range = Text(bold=True), TokenPanel(), PitchRange()
+        self.heading = Text(bold=True)
+        self.plot = TokenPanel()
+        self.range = PitchRange()
         self.plot.marks_dragged.connect(self._place_marks)
         self.plot.candidate_picked.connect(self._take_candidate)
         self.plot.setFocusProxy(self.tokens)
@@ -83,7 +88,8 @@ class TokensTab(Tab[Project]):
             )
         side = QWidget()
         side.setFixedWidth(20 * self.fontMetrics().height())
-        left, right = QVBoxLayout(side), QVBoxLayout()
+        left = QVBoxLayout(side)
+        right = QVBoxLayout()
         left.setContentsMargins(0, 0, 0, 0)
         left.addWidget(self.order)
         left.addWidget(self.tokens, 1)
@@ -128,7 +134,8 @@ class TokensTab(Tab[Project]):
     def _reorder(self, is_by_doubt: bool) -> None:
         """By the tokens as they were measured, so that none moves while it is being mended."""
         assert self._raw is not None
-        tokens, before = self._raw.tokens, self.plot.scene_shown
+        tokens = self._raw.tokens
+        before = self.plot.scene_shown
         self._by_doubt = is_by_doubt
         self._places = by_doubt(tokens) if is_by_doubt else list(range(len(tokens)))
         same = (
@@ -143,7 +150,8 @@ class TokensTab(Tab[Project]):
         self.tokens.setFocus()
 
     def _list(self) -> None:
-        tokens, places = self._measured.tokens, self._places
+        tokens = self._measured.tokens
+        places = self._places
 
         def cell(at: int, column: int) -> str:
             token = tokens[places[at]]
@@ -158,14 +166,18 @@ class TokensTab(Tab[Project]):
             self._show_row(self._row)
 
     def _show_row(self, at: int) -> None:
-        self._row, self._token = at, self._measured.tokens[self._places[at]]
+        self._row = at
+        self._token = self._measured.tokens[self._places[at]]
         self.range.show_range(self._measured.ranges_hz.get(self._token.speaker, self.range.value()))
         self._show_token()
 
     def _show_token(self) -> None:
-        token, measured, sound = self._token, self._measured, self._sound()
+        token = self._token
+        measured = self._measured
+        sound = self._sound()
         recording = next(one for one in measured.corpus.recordings if one.name == token.file)
-        can_mend, candidates = sound is not None and handles_ms(token) is not None, None
+        can_mend = sound is not None and handles_ms(token) is not None
+        candidates = None
         if sound and can_mend and self._candidates.isChecked():
             with suppress(InputError):
                 candidates = sound.candidates(self._times_s(), measured.ranges_hz[token.speaker])
@@ -196,7 +208,8 @@ class TokensTab(Tab[Project]):
             control.setEnabled(can_mend)
 
     def _sound(self) -> Closeup | None:
-        corpus, name = self._measured.corpus, self._token.file
+        corpus = self._measured.corpus
+        name = self._token.file
         with suppress(InputError):
             return closeup_of(corpus.folder / name, name, corpus)
         return None
@@ -253,7 +266,8 @@ class TokensTab(Tab[Project]):
 
     def _track_again(self) -> None:
         if sound := self._sound():
-            times_s, range_hz = self._times_s(), self.range.value()
+            times_s = self._times_s()
+            range_hz = self.range.value()
             self._correct(lambda old: with_frames(old, times_s, *sound.tracked(times_s, range_hz)))
             self.range.show_range(range_hz)
 

@@ -50,7 +50,9 @@ class ContextTab(Tab[Project]):
 
     def display(self, shown: Project) -> None:
         assert isinstance(shown.contours, Recordings)
-        corpus, selection, review = shown.contours.corpus, shown.contours.selection, shown.review
+        corpus = shown.contours.corpus
+        selection = shown.contours.selection
+        review = shown.review
         self.onset.offer(_ONSETS, review.onset)
         self.sandhi.offer(_SANDHI, (selection.with_sandhi, review.source))
         tones = [*corpus.tone_tiers[corpus.tier(selection.tier)].tones, TONELESS, PAUSE]

@@ -37,10 +37,13 @@ class FilesTab(Tab[Project]):
         self.fields = {
             role: Choice[PathField | None](partial(self._rename, role)) for role in _NONE
         }
-        self.files, self.speakers, self.range = Grid(), Grid(), PitchRange()
+        self.files = Grid()
+        self.speakers = Grid()
+        self.range = PitchRange()
         self.speakers.row_reached.connect(self._show_range)
         by_hand = [button(f"Set the {role}…", partial(self._name_selected, role)) for role in _NONE]
-        left, right = QVBoxLayout(), QVBoxLayout()
+        left = QVBoxLayout()
+        right = QVBoxLayout()
         left.addWidget(
             row("Speakers", self.fields["speaker"], "Conditions", self.fields["condition"], None)
         )
@@ -58,7 +61,8 @@ class FilesTab(Tab[Project]):
     def display(self, shown: Project) -> None:
         assert isinstance(shown.contours, Recordings)
         self._recordings = shown.contours
-        corpus, selection = shown.contours.corpus, shown.contours.selection
+        corpus = shown.contours.corpus
+        selection = shown.contours.selection
         offered = {
             field: f"{field.text()}: {listed(list(dict.fromkeys(values)), most=2)}"
             for field, values in corpus.fields.items()
@@ -89,7 +93,7 @@ class FilesTab(Tab[Project]):
 
     def _set_range(self, range_hz: tuple[float, float] | None) -> None:
         """For the selected speakers, or for the only one."""
-        places = self.speakers.selected_rows() or [0] * (len(self._speakers) == 1)
+        places = [0] if len(self._speakers) == 1 else self.speakers.selected_rows()
         selection = self._recordings.selection
         ranges = dict(selection.ranges_hz) | {self._speakers[place]: range_hz for place in places}
         kept = frozenset((who, own) for who, own in ranges.items() if own)
@@ -102,7 +106,8 @@ class FilesTab(Tab[Project]):
         self._changed(self._recordings.with_corpus(coded, self._recordings.selection))
 
     def _name_selected(self, role: str) -> None:
-        corpus, places = self._recordings.corpus, self.files.selected_rows()
+        corpus = self._recordings.corpus
+        places = self.files.selected_rows()
         if not places:
             return
         text, agreed = QInputDialog.getText(self, f"Set the {role}", _PROMPTS[role])

@@ -16,7 +16,9 @@ class ComparisonTab(Tab[FittedModel]):
         super().__init__()
         self._session = session
         self.ranked: list[RankedModel] = []
-        self.effects, self.sentence, self.ranking = Grid(), Text(), RankingView()
+        self.effects = Grid()
+        self.sentence = Text()
+        self.ranking = RankingView()
         layout = QVBoxLayout(self)
         layout.addWidget(self.effects, 1)
         layout.addWidget(self.sentence)
@@ -35,8 +37,8 @@ class ComparisonTab(Tab[FittedModel]):
             [[wording, *(own.get(wording, "") for own in changes)] for wording in effects],
         )
         self.ranked = rivals_of(shown, models)
-        apart = " Models of other ratings than the one shown are not ranked." * (
-            len(self.ranked) < len(models)
-        )
+        apart = ""
+        if len(self.ranked) < len(models):
+            apart = " Models of other ratings than the one shown are not ranked."
         self.sentence.say(ranking_sentence(self.ranked) + apart)
         self.ranking.display(self.ranked)

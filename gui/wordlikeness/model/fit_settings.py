@@ -68,7 +68,8 @@ class FitSettings(QWidget):
         layout.addWidget(row(*priors, None, reset))
 
     def display(self, project: Project) -> None:
-        settings, design = project.ratings_settings, project.study and project.study.design
+        settings = project.ratings_settings
+        design = project.study and project.study.design
         optional = {name for family in FAMILIES for name in family.own_settings}
         unused = set[str]()
         if isinstance(design, Design):

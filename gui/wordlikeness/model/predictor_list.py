@@ -38,7 +38,8 @@ class PredictorList(QTreeWidget):
         self.itemChanged.connect(lambda: self._report(), Qt.ConnectionType.QueuedConnection)  # noqa: PLW0108
 
     def offer(self, study: Study) -> None:
-        self._study, roles = study, study.ratings.roles
+        self._study = study
+        roles = study.ratings.roles
         self._chosen = {predictor.column: predictor.is_factor for predictor in roles.predictors}
         names = list(dict.fromkeys([*(column.name for column in study.candidates), *self._chosen]))
         crossed = combinations(self._chosen, 2) if len(self._chosen) <= _MOST_TO_CROSS else ()
@@ -47,7 +48,8 @@ class PredictorList(QTreeWidget):
         )
         with QSignalBlocker(self):
             if names != list(self.items):
-                self.kinds, self.pairs = {}, {}
+                self.kinds = {}
+                self.pairs = {}
                 self.clear()
                 self.items = {name: self._add(name) for name in names}
             if pairs != list(self.pairs):

@@ -34,7 +34,8 @@ class _ChoosingTab[Key](Tab[FittedModel]):
 
     def __init__(self, label: str, *views: QWidget) -> None:
         super().__init__()
-        self.choice, self.caption = Choice[Key](self._choose), Text()
+        self.choice = Choice[Key](self._choose)
+        self.caption = Text()
         self._key: Key | None = None
         splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         for view in views:
@@ -65,7 +66,8 @@ class _ChoosingTab[Key](Tab[FittedModel]):
 
 class CurvesTab(_ChoosingTab[int]):
     def __init__(self) -> None:
-        self.plot, self.implied = CurvesPanel(), Grid()
+        self.plot = CurvesPanel()
+        self.implied = Grid()
         super().__init__("Against", self.plot, self.implied)
         self.caption.say(
             "With 95% bands, and any other predictors held as they are. "
@@ -82,7 +84,8 @@ class CurvesTab(_ChoosingTab[int]):
 
 class CoefficientsTab(_ChoosingTab[TermKind]):
     def __init__(self) -> None:
-        self.plot, self.terms = PosteriorsPanel(), Grid()
+        self.plot = PosteriorsPanel()
+        self.terms = Grid()
         super().__init__("Posteriors of", self.plot, self.terms)
         self.caption.say("With their means and 95% intervals.")
 
@@ -110,7 +113,8 @@ class GroupEffectsTab(_ChoosingTab[int]):
         return people | ({-1: "items"} if design.item_terms else {})
 
     def draw(self, key: int | None) -> None:
-        model, trials = self.model, self.model.fit.design.trials
+        model = self.model
+        trials = self.model.fit.design.trials
         if key is None:
             self.plot.plot(None)
         elif key < 0:
@@ -145,7 +149,8 @@ class ChainsTab(_ChoosingTab[tuple[Part, str]]):
 class PredictiveCheckTab(Tab[FittedModel]):
     def __init__(self) -> None:
         super().__init__()
-        self.verdict, self.plot = Banner(), PredictiveCheckPanel()
+        self.verdict = Banner()
+        self.plot = PredictiveCheckPanel()
         layout = QVBoxLayout(self)
         layout.addWidget(self.verdict)
         layout.addWidget(self.plot, 1)

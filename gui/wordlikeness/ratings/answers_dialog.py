@@ -25,7 +25,8 @@ class AnswersDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Put the answers in order")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._done, self.answers = done, QListWidget()
+        self._done = done
+        self.answers = QListWidget()
         self.answers.setDragDropMode(QAbstractItemView.DragDropMode.InternalMove)
         for label in {one.casefold(): one for one in (*roles.answers, *labels)}.values():
             self._add(label, label not in roles.non_answers)

@@ -27,12 +27,14 @@ class ItemsTab(ScreenedTab):
         self._labels: list[str] = []
         self._merged: list[str] = []
         self._unmatched: list[str] = []
-        self.summary, self.grid = Text(), Grid(ipa_font(1.15))
+        self.summary = Text()
+        self.grid = Grid(ipa_font(1.15))
         self.add = button("Add them to the stimuli", self._add)
         self.add.setToolTip("For items whose labels are their transcriptions.")
         self.kind = Choice[TrialKind](self._set_kind)
         self.kind.setPlaceholderText("Choose")
-        self.stimulus, self._stimuli = QComboBox(editable=True), QStringListModel()
+        self.stimulus = QComboBox(editable=True)
+        self._stimuli = QStringListModel()
         self.stimulus.setModel(self._stimuli)
         self.stimulus.setFont(ipa_font(1.15))
         self.stimulus.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
@@ -54,7 +56,8 @@ class ItemsTab(ScreenedTab):
         self.body.addWidget(row("Treat the selected items as", self.kind, None, self._match))
 
     def fill(self, screening: Screening, row_fates: RowFates) -> None:
-        matching, stimuli = self.study.matching, self.session.project.stimuli
+        matching = self.study.matching
+        stimuli = self.session.project.stimuli
         assert self.study.labels is not None
         items = levels_of(self.study.labels, screening, row_fates)
         places = [matching.places[code] if matching else UNMATCHED for code in items.codes]
@@ -68,9 +71,10 @@ class ItemsTab(ScreenedTab):
         def cell(place: int, column: int) -> str:
             at = order[place]
             form = stimuli.scored_list.items[places[at]].form if places[at] != UNMATCHED else None
+            unmatched = "not matched" if lacks[at] and matching is not None else ""
             return (
                 items.labels[at],
-                written(form) if form else "not matched" * (lacks[at] and matching is not None),
+                written(form) if form else unmatched,
                 kinds[at],
                 f"{items.kept[at]:,} of {items.rows[at]:,}",
                 rounded(items.mean[at]),

@@ -31,7 +31,8 @@ class ParticipantsTab(ScreenedTab):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._labels: list[str] = []
-        self.grid, self.plot = Grid(), AnswersPanel()
+        self.grid = Grid()
+        self.plot = AnswersPanel()
         both = QHBoxLayout()
         both.addWidget(self.grid, 3)
         both.addWidget(self.plot, 2)

@@ -41,7 +41,8 @@ class RowsTab(Tab[Study]):
         self._fate: Fate | None = None
         self.roles = {r: Choice[str | None](partial(self._set, r)) for r in _NEEDED | _OPTIONAL}
         self.ends = {end: QLineEdit() for end in ("low", "high")}
-        self.account, self.preview = QPlainTextEdit(readOnly=True, tabChangesFocus=True), Grid()
+        self.account = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        self.preview = Grid()
         self.fate = Choice[Fate | None](self._filter)
         self._buttons = [
             button("Exclude selected trials", partial(self._exclude, True)),
@@ -58,8 +59,10 @@ class RowsTab(Tab[Study]):
             field.setPlaceholderText(f"{end} end")
             field.setToolTip("As the scale had it, whether or not anyone chose it.")
             field.textEdited.connect(partial(self._set_end, end))
-        self._fields, self._scale = fields, row(self.ends["low"], "to", self.ends["high"])
-        self._order, self._ordering = Text(), button("Put the answers in order…", self._ask_order)
+        self._fields = fields
+        self._scale = row(self.ends["low"], "to", self.ends["high"])
+        self._order = Text()
+        self._ordering = button("Put the answers in order…", self._ask_order)
         fields.insertRow(3, "Scale from", self._scale)
         fields.insertRow(4, self._order)
         fields.insertRow(5, self._ordering)
@@ -72,11 +75,13 @@ class RowsTab(Tab[Study]):
         layout.addLayout(right, 1)
 
     def display(self, shown: Study) -> None:
-        self._study, table = shown, shown.table
-        roles, responses = shown.ratings.roles, shown.ratings.responses
+        self._study = shown
+        table = shown.table
+        roles = shown.ratings.roles
+        responses = shown.ratings.responses
         for role, choice in self.roles.items():
             headers = table.headers if role == "kind" else responses.table.headers
-            none = [(None, "none")] * (role in _OPTIONAL)
+            none = [(None, "none")] if role in _OPTIONAL else []
             choice.offer(
                 dict([*none, *((header, header) for header in headers)]), getattr(roles, role)
             )
@@ -137,9 +142,7 @@ class RowsTab(Tab[Study]):
         self._set(end, typed_number(text))
 
     def _exclude(self, excludes: bool) -> None:
-        chosen, rows = (
-            self._rows[self.preview.selected_rows()].tolist(),
-            self._study.ratings.exclusions.rows,
-        )
+        chosen = self._rows[self.preview.selected_rows()].tolist()
+        rows = self._study.ratings.exclusions.rows
         changed = rows.union(chosen) if excludes else rows.difference(chosen)
         self._session.set_project(self._session.project.with_exclusions(rows=changed))

@@ -32,7 +32,9 @@ class RulesTab(ScreenedTab):
         }
         self._reach = {rule: QLabel() for rule in Rule}
         self._labels: tuple[str, ...] = ()
-        self.labels, self.kind, self._caption = Grid(), Choice[TrialKind](self._set_kind), Text()
+        self.labels = Grid()
+        self.kind = Choice[TrialKind](self._set_kind)
+        self._caption = Text()
         self.kind.setPlaceholderText("Choose")
         self.boxes[Rule.FAILED_CATCHES].setToolTip(
             "An answer fails if it is more than a quarter of the scale from that item's median."
@@ -57,9 +59,11 @@ class RulesTab(ScreenedTab):
         self.body.addWidget(row("Treat the selected labels as", self.kind, None))
 
     def fill(self, screening: Screening, row_fates: RowFates) -> None:
-        roles, exclusions = self.study.ratings.roles, self.study.ratings.exclusions
+        roles = self.study.ratings.roles
+        exclusions = self.study.ratings.exclusions
         for rule, box in self.boxes.items():
-            is_on, is_possible = rule in dict(exclusions.rules), rule in screening.hits
+            is_on = rule in dict(exclusions.rules)
+            is_possible = rule in screening.hits
             with QSignalBlocker(box), QSignalBlocker(self.limits[rule]):
                 box.setChecked(is_on)
                 self.limits[rule].setValue(
@@ -73,18 +77,17 @@ class RulesTab(ScreenedTab):
             )
         self.limits[Rule.UNTOUCHED].setVisible(roles.start is None)
         self.boxes[Rule.UNTOUCHED].setText(
-            Rule.UNTOUCHED.wording("its start" * bool(roles.start)).capitalize()
+            Rule.UNTOUCHED.wording("its start" if roles.start else "").capitalize()
         )
         self._labels = self.study.table.column(roles.kind).texts if roles.kind else ()
         said = dict(exclusions.kinds)
         kinds = [[label or "(empty)", said.get(label) or kind_of(label)] for label in self._labels]
         self.labels.show_rows(["Label in the column of kinds", "Treated as"], kinds)
         self.kind.offer({kind: kind for kind in list(TrialKind)[:-1]}, None)
-        self._caption.say(
-            "\nOnly test trials are modelled. "
-            + "Choose a column of kinds on the first tab, or mark items on the Items tab."
-            * (not roles.kind)
-        )
+        caption = "\nOnly test trials are modelled. "
+        if not roles.kind:
+            caption += "Choose a column of kinds on the first tab, or mark items on the Items tab."
+        self._caption.say(caption)
 
     def _set_limit(self, rule: Rule, _limit: float) -> None:
         """Setting a limit turns its rule on."""

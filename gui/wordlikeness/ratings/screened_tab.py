@@ -17,7 +17,8 @@ class ScreenedTab(Tab[Study]):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
-        hint, content = Text("First settle the columns and the scale, on the first tab."), QWidget()
+        hint = Text("First settle the columns and the scale, on the first tab.")
+        content = QWidget()
         hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.body = QVBoxLayout(content)
         self._stack = QStackedLayout(self)
@@ -25,7 +26,8 @@ class ScreenedTab(Tab[Study]):
         self._stack.addWidget(content)
 
     def display(self, shown: Study) -> None:
-        self.study, screening = shown, shown.screening
+        self.study = shown
+        screening = shown.screening
         self._stack.setCurrentIndex(isinstance(screening, Screening))
         if isinstance(screening, Screening):
             row_fates = (

@@ -31,14 +31,18 @@ class Cells(QAbstractTableModel):
         """Returns whether the columns have changed."""
         columns = columns_of(stimuli)
         is_new = [c.title for c in columns] != [c.title for c in self.columns]
-        before, after = len(self.places), len(places)
+        before = len(self.places)
+        after = len(places)
         if is_new:
             self.beginResetModel()
         elif after > before:
             self.beginInsertRows(QModelIndex(), before, after - 1)
         elif after < before:
             self.beginRemoveRows(QModelIndex(), after, before - 1)
-        self.stimuli, self.columns, self.places, self._suggestions = stimuli, columns, places, {}
+        self.stimuli = stimuli
+        self.columns = columns
+        self.places = places
+        self._suggestions = {}
         if is_new:
             self.endResetModel()
         elif after != before:
@@ -51,7 +55,8 @@ class Cells(QAbstractTableModel):
         self._draft = draft
 
     def row(self, row: int) -> StimulusRow:
-        rows, place = self.stimuli.rows, self.places[row]
+        rows = self.stimuli.rows
+        place = self.places[row]
         cells = rows[place] if place < len(rows) else self.stimuli.blank
         return (
             (self._draft[1].strip(), *cells[1:]) if self._draft and self._draft[0] == row else cells
@@ -61,20 +66,24 @@ class Cells(QAbstractTableModel):
         return self.stimuli.score_cache.item(self.row(row)[0])
 
     def is_duplicate(self, row: int) -> bool:
-        scored_list, item, place = self.stimuli.scored_list, self.item(row), self.places[row]
+        scored_list = self.stimuli.scored_list
+        item = self.item(row)
+        place = self.places[row]
         if item.form is None or not scored_list.is_done:
             return False
         return scored_list.copies[item] > (scored_list.items[place : place + 1] == [item])
 
     def suggestion(self, row: int) -> str | None:
-        item, stimuli = self.item(row), self.stimuli
+        item = self.item(row)
+        stimuli = self.stimuli
         if item.problem and item not in self._suggestions:
             suggest = stimuli.score_cache.notations.suggestion
             self._suggestions[item] = suggest(self.row(row)[0], item.problem, stimuli.notation)
         return self._suggestions.get(item)
 
     def complaint(self, row: int) -> str:
-        problem, mended = self.item(row).problem, self.suggestion(row)
+        problem = self.item(row).problem
+        mended = self.suggestion(row)
         return (problem.cause if problem else "") + (
             f" Did you mean {quoted(mended)}?" if mended else ""
         )

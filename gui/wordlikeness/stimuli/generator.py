@@ -57,7 +57,8 @@ class Generator(QWidget):
             "Generate", lambda: session.start(generate_nonwords(session.project))
         )
         self.add = button("Add to the list", self._add)
-        self.achieved, self.plot = Text(), NonwordsPanel()
+        self.achieved = Text()
+        self.plot = NonwordsPanel()
 
         form = QFormLayout()
         form.addRow("Nonwords", row(self.size_box, "Seed", self.seed, None))
@@ -95,7 +96,8 @@ class Generator(QWidget):
         layout.addLayout(right, 1)
 
     def display(self, project: Project) -> None:
-        specification, result = project.specification, project.nonwords
+        specification = project.specification
+        result = project.nonwords
         lexicon = project.stimuli.score_cache.scorer.lexicon
         nonwords = result.value if result and result.revision == project.nonword_revision else None
         for widget in (self._specification, self.generate):
@@ -131,7 +133,8 @@ class Generator(QWidget):
             while sounds.count() > len(ticked):
                 sounds.takeItem(0)
             for place, (value, is_used) in enumerate(ticked.items()):
-                item, shown = sounds.item(place) or QListWidgetItem(sounds), value or EMPTY
+                item = sounds.item(place) or QListWidgetItem(sounds)
+                shown = value or EMPTY
                 item.setText(f"{shown}  ×{counts[shown]}" if shown in counts else shown)
                 item.setData(Qt.ItemDataRole.UserRole, value)
                 item.setCheckState(Qt.CheckState.Checked if is_used else Qt.CheckState.Unchecked)

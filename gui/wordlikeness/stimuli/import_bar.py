@@ -17,7 +17,8 @@ class ImportBar(QWidget):
         super().__init__()
         self._session = session
         self._imported: Imported | None = None
-        self.source, self.column = TableSource(self._reopen), Choice[str](self._take_column)
+        self.source = TableSource(self._reopen)
+        self.column = Choice[str](self._take_column)
         self._column_row = row("Transcriptions are in", self.column)
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)

@@ -16,11 +16,14 @@ from gui.wordlikeness.stimuli.sheet import StimulusSheet
 class ItemPane(QWidget):
     def __init__(self, sheet: StimulusSheet) -> None:
         super().__init__()
-        self._sheet, self._model = sheet, ""
-        self.heading, self._count = Text(), Text()
+        self._sheet = sheet
+        self._model = ""
+        self.heading = Text()
+        self._count = Text()
         self.model = Choice[str](self._choose)
         self.mend = button("", sheet.take_suggestions)
-        self.terms, self.neighbours = Grid(ipa_font(1.15)), Grid(ipa_font(1.15))
+        self.terms = Grid(ipa_font(1.15))
+        self.neighbours = Grid(ipa_font(1.15))
         self.save = button("Save neighbours…", self._save)
         self.save.setToolTip("Of all the selected rows.")
         for widget in (self.heading, self.mend):
@@ -46,8 +49,11 @@ class ItemPane(QWidget):
         layout.setRowStretch(1, 1)
 
     def refresh(self) -> None:
-        cells, at = self._sheet.cells, self._sheet.current_row
-        stimuli, item, mended = cells.stimuli, cells.item(at), cells.suggestion(at)
+        cells = self._sheet.cells
+        at = self._sheet.current_row
+        stimuli = cells.stimuli
+        item = cells.item(at)
+        mended = cells.suggestion(at)
         self.mend.setText(f"Change it to {mended}".replace("&", "&&"))
         self.mend.setVisible(mended is not None)
         for widget in self._reading:

@@ -59,8 +59,11 @@ class CellPainter(QStyledItemDelegate):
         self, view: QTableView, cells: Cells, make_entry: Callable[[QWidget, int, int], CellEditor]
     ) -> None:
         super().__init__(view)
-        self._view, self._cells, self._make_entry = view, cells, make_entry
-        self._ipa, self._prose = ipa_font(), ipa_font(1.1)
+        self._view = view
+        self._cells = cells
+        self._make_entry = make_entry
+        self._ipa = ipa_font()
+        self._prose = ipa_font(1.1)
 
     def createEditor(self, parent: QWidget, _option: Any, index: Any) -> QWidget:
         return self._make_entry(parent, index.row(), index.column())
@@ -72,9 +75,13 @@ class CellPainter(QStyledItemDelegate):
         pass
 
     def paint(self, painter: QPainter, option: Any, index: Any) -> None:
-        cells, row, box = self._cells, index.row(), option.rect
-        kind, item = cells.columns[index.column()].kind, cells.item(row)
-        text, ink = cells.text(row, index.column()), option.palette.text().color()
+        cells = self._cells
+        row = index.row()
+        box = option.rect
+        kind = cells.columns[index.column()].kind
+        item = cells.item(row)
+        text = cells.text(row, index.column())
+        ink = option.palette.text().color()
         inner = box.adjusted(_MARGIN, 0, -_MARGIN, 0)
         painter.save()
         painter.setClipRect(box)

@@ -64,7 +64,8 @@ class Palette(QScrollArea):
         self._own_keys = QWidget()
         self.tone_pad = TonePad()
         self.tone_pad.drawn.connect(self.tone_picked)
-        consonants, stripes = self._keys(list(_CONSONANTS.values())), []
+        consonants = self._keys(list(_CONSONANTS.values()))
+        stripes = []
         for place in range(0, len(_PLACES.split()), 2):
             stripe = QWidget(autoFillBackground=True)
             stripe.setBackgroundRole(QPalette.ColorRole.Base)
@@ -102,7 +103,9 @@ class Palette(QScrollArea):
         groups = stimuli.score_cache.notations.symbols
         if groups == self._own:
             return
-        self._own, old, self._own_keys = groups, self._own_keys, QWidget()
+        self._own = groups
+        old = self._own_keys
+        self._own_keys = QWidget()
         tones = groups[-1] if isinstance(stimuli.lexicon, SyllableLexicon) else []
         lines = QVBoxLayout(self._own_keys)
         lines.setContentsMargins(0, 0, 0, 0)
@@ -142,7 +145,8 @@ class Palette(QScrollArea):
 
     def _key(self, symbol: str, is_tone: bool = False) -> QToolButton:
         key = QToolButton()
-        key.setText("◌" * bool(unicodedata.combining(symbol[0])) + symbol.replace("&", "&&"))
+        shown = f"◌{symbol}" if unicodedata.combining(symbol[0]) else symbol
+        key.setText(shown.replace("&", "&&"))
         key.setAccessibleName(symbol)
         key.setFont(self._font)
         key.setAutoRaise(True)

@@ -22,7 +22,8 @@ class SettingsForm(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setHorizontalSpacing(24)
         for place, setting in enumerate(fields(ScoringSettings)):
-            label, report = setting.metadata["label"], partial(changed, setting.name)
+            label = setting.metadata["label"]
+            report = partial(changed, setting.name)
             control: QCheckBox | QDoubleSpinBox | Choice[Counts]
             if isinstance(setting.default, bool):
                 control = QCheckBox(label)

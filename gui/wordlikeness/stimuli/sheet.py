@@ -45,7 +45,8 @@ class StimulusSheet(QTableView):
 
     def __init__(self, edit: Callable[[ListEdit], object]) -> None:
         super().__init__()
-        self._edit, self.cells = edit, Cells()
+        self._edit = edit
+        self.cells = Cells()
         self.entry: CellEditor | None = None
         self._entry_cell = 0, 0
         self._filter: tuple[EditorCells | LexicalStatus, str] = EditorCells.ALL, ""
@@ -59,7 +60,8 @@ class StimulusSheet(QTableView):
         self.setTabKeyNavigation(False)
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        rows, columns = self.verticalHeader(), self.horizontalHeader()
+        rows = self.verticalHeader()
+        columns = self.horizontalHeader()
         rows.setDefaultSectionSize(round(QFontMetrics(ipa_font()).height() * 1.02))
         rows.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         # A header that follows the selection asks every cell whether it is selected.
@@ -94,7 +96,8 @@ class StimulusSheet(QTableView):
         return selected(self, Qt.Orientation.Vertical) or [self.current_row]
 
     def show_stimuli(self, stimuli: Stimuli) -> None:
-        cells, end = self.cells, len(stimuli.rows)
+        cells = self.cells
+        end = len(stimuli.rows)
         kept = matching(stimuli, *self._filter)
         if kept is not None and self._is_retyping:
             # A row that is being mended stays in view, though it no longer passes the filter.
@@ -182,7 +185,8 @@ class StimulusSheet(QTableView):
         entry = CellEditor(parent, keyboard_for(stimuli) if is_ipa else None)
         entry.setText(self.cells.text(row, column))
         entry.block_pasted.connect(self._paste, Qt.ConnectionType.QueuedConnection)
-        self.entry, self._entry_cell = entry, (row, column)
+        self.entry = entry
+        self._entry_cell = (row, column)
         if not column:
             entry.textChanged.connect(lambda text: self._preview((row, text)))
         self.looked_at.emit()
@@ -230,7 +234,8 @@ class StimulusSheet(QTableView):
         return [row for row in self.selected_rows() if row < last]
 
     def _copy(self) -> None:
-        cells, stimuli = self.cells, self.cells.stimuli
+        cells = self.cells
+        stimuli = self.cells.stimuli
         columns = [cells.columns[at].cell for at in self._selected_columns()]
         places = [cells.places[row] for row in self._filled_rows()]
         pairs = ((stimuli.rows[place], stimuli.scored_list.items[place]) for place in places)
@@ -253,12 +258,15 @@ class StimulusSheet(QTableView):
     def _paste(self) -> None:
         if self.entry:
             self.closeEditor(self.entry, _HINT.NoHint)
-        text, cells = QApplication.clipboard().text(), self.cells
-        rows, column = self.selected_rows(), self._selected_columns()[0]
+        text = QApplication.clipboard().text()
+        cells = self.cells
+        rows = self.selected_rows()
+        column = self._selected_columns()[0]
         if len(rows) > 1 and "\n" not in text.strip() and "\t" not in text:
             self._retype({(row, column): text for row in self._filled_rows()})
             return
-        places, place = cells.places[rows[0] : -1], cells.columns[column].place or 0
+        places = cells.places[rows[0] : -1]
+        place = cells.columns[column].place or 0
         self._edit(lambda stimuli: pasted(stimuli, text, places, place))
 
     def _insert_rows(self) -> None:
@@ -280,10 +288,8 @@ class StimulusSheet(QTableView):
         self._edit(partial(sorted_by, column=self.cells.columns[column], descending=descending))
 
     def _offer_column_commands(self, point: QPoint) -> None:
-        column, menu = (
-            self.cells.columns[self.horizontalHeader().logicalIndexAt(point)],
-            QMenu(self),
-        )
+        column = self.cells.columns[self.horizontalHeader().logicalIndexAt(point)]
+        menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.addAction("Add a column…", self.add_column)
         if column.kind is ColumnKind.OWN:

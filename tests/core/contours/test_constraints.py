@@ -27,7 +27,8 @@ PARAMETERS = st.tuples(
 
 def cost(rise, parameters, durations):
     """The four constraints, as they are defined."""
-    (low, high, size), (syllable, onset, interval) = rise, durations
+    low, high, size = rise
+    syllable, onset, interval = durations
     a_l, a_h, t_m, t_s, w_s, w_h, w_l = parameters
     timing = w_l * (low - a_l * syllable) ** 2 + w_h * (high - onset - a_h * interval) ** 2
     return timing + (size - t_m) ** 2 + w_s * (size / (high - low) - t_s) ** 2
@@ -81,10 +82,12 @@ def test_the_misfit_is_a_normal_likelihood(seed):
     logs = np.r_[np.log(SUPPLEMENT), 0, 0] + random.normal(0, 0.3, 9)
     durations = random.uniform([[150], [30], [150]], [[400], [100], [400]], (3, 12))
     observed = random.normal([[120], [300], [60]], 20, (3, 12))
-    speaker, sigma = np.arange(12) % 2, np.cov(random.normal(0, 20, (3, 10)))
+    speaker = np.arange(12) % 2
+    sigma = np.cov(random.normal(0, 20, (3, 10)))
 
     def by_scipy(logs):
-        total, predicted = 0, predict(np.exp(logs[:7]), durations)
+        total = 0
+        predicted = predict(np.exp(logs[:7]), durations)
         for token in range(12):
             scale = np.array([1, 1, np.exp(logs[7 + speaker[token]])])
             spread = sigma * np.outer(scale, scale)

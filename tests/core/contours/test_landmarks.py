@@ -27,7 +27,9 @@ def contour(knots, change=None):
 
 @given(st.integers(8, 40), st.integers(10, 40), st.floats(15, 90), st.floats(0, 20), st.booleans())
 def test_the_corners_of_a_rise_or_a_fall_are_found(low, frames, size, lead, falling):
-    sign, low_ms, high_ms = -1 if falling else 1, 5 * low, 5 * (low + frames)
+    sign = -1 if falling else 1
+    low_ms = 5 * low
+    high_ms = 5 * (low + frames)
     offsets = [(0, lead), (low_ms, 0), (high_ms, size), (600, 0)]
     found = find_landmarks(contour([(t, 250 + sign * hz) for t, hz in offsets]), WINDOW, falling)
     assert (found.L_ms, found.H_ms, found.M_hz) == (low_ms, high_ms, pytest.approx(size))

@@ -43,10 +43,8 @@ def test_measurements_and_their_exported_table_give_the_same_rises(pool, tmp_pat
         write_corpus(tmp_path / speaker, tokens=11, seed=seed)
     found = measured(pool, tmp_path)
     found.sheet().save(tmp_path / "tokens.csv")
-    direct, exported = (
-        rises_of_measurements(found),
-        rises_of_table(read_table(tmp_path / "tokens.csv")),
-    )
+    direct = rises_of_measurements(found)
+    exported = rises_of_table(read_table(tmp_path / "tokens.csv"))
     assert direct.speakers == exported.speakers == ("S2", "S10")
     for name in ("durations_ms", "observed", "speaker"):
         np.testing.assert_array_equal(getattr(direct, name), getattr(exported, name))

@@ -4,7 +4,8 @@ from core.contours.description.overview import Outline, median_of
 
 
 def test_the_median_of_rises_rises_however_they_start_and_end():
-    random, outlines = np.random.default_rng(1), []
+    random = np.random.default_rng(1)
+    outlines = []
     for start, length, level in random.uniform((0, 80, 150), (90, 300, 350), (41, 3)):
         time = np.arange(0, start + length, 5)
         f0_hz = np.where(time < start, np.nan, level + 60 * (time - start) / length)

@@ -129,7 +129,8 @@ def test_a_long_recording_is_tracked_in_pieces_without_a_seam(tmp_path):
 
 def test_marked_textgrids_go_to_a_new_folder_each_time(pool, tmp_path):
     write_utterance(tmp_path / "S1" / "a")
-    own, found = (tmp_path / "S1" / "a.TextGrid").read_bytes(), measured(pool, tmp_path)
+    own = (tmp_path / "S1" / "a.TextGrid").read_bytes()
+    found = measured(pool, tmp_path)
     first, second = (
         write_marked(tmp_path, None, found.marks(), tmp_path, unreported) for _ in "12"
     )

@@ -62,7 +62,7 @@ def test_only_an_absent_target_is_not_called_needed(pool, absent):
     )
     targets = weigh_targets(fit, pool, unreported)
     spare = [one.variant for one in targets.models[1:5] if targets.verdict(one) != "needed"]
-    assert spare == [absent] * bool(absent)
+    assert spare == ([absent] if absent else [])
     assert ("about as well without" in targets.sentence()) == bool(absent)
     if not absent:
         assert targets.verdict(targets.models[-1]) == "worse"
@@ -135,7 +135,8 @@ def test_the_supplements_search_stays_in_its_ranges(monkeypatch):
 
 @given(PARAMETERS, st.floats(80, 500))
 def test_the_explored_rise_costs_what_the_fitted_one_does(parameters, syllable_ms):
-    token, rise = np.array([1, 0.3, 1]) * syllable_ms, best_rise(parameters, syllable_ms)
+    token = np.array([1, 0.3, 1]) * syllable_ms
+    rise = best_rise(parameters, syllable_ms)
     fitted = predict(parameters, token[:, None])[:, 0]
     assert rise.costs.sum() == pytest.approx(
         cost((rise.L_ms, rise.H_ms, rise.M_hz), parameters, token)
@@ -149,8 +150,6 @@ def test_the_explored_rise_costs_what_the_fitted_one_does(parameters, syllable_m
 def test_a_slope_is_doubted_where_a_duration_fits_as_well():
     simpler = [Rival(variant, -150, 0.005) for variant in REDUCED]
     for likelihood, is_doubted in ((-100, True), (-120, False)):
-        full, duration = (
-            Rival(Variant.FULL, -100, np.nan),
-            Rival(Variant.DURATION, likelihood, np.nan),
-        )
+        full = Rival(Variant.FULL, -100, np.nan)
+        duration = Rival(Variant.DURATION, likelihood, np.nan)
         assert ("do not show" in Targets((full, *simpler, duration)).sentence()) == is_doubted

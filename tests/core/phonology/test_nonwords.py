@@ -38,7 +38,8 @@ def test_chosen_slots_are_balanced_over_the_chosen_sounds():
 
 
 def test_the_seed_decides_the_list_and_taken_items_are_left_out():
-    lexicon, specification = bundled_lexicon("cantonese"), ListSpecification(24)
+    lexicon = bundled_lexicon("cantonese")
+    specification = ListSpecification(24)
     first, again = (
         design_nonwords(lexicon, ScoringSettings(), specification).syllables for _ in range(2)
     )

@@ -70,7 +70,8 @@ def test_one_item_worked_out_on_paper():
 @pytest.mark.parametrize("alpha", [1, 0.1])
 @pytest.mark.parametrize("counts", Counts)
 def test_the_counted_models_follow_their_formulas(counts, alpha):
-    found, weights = scores(lexicon_of(TOY), ITEMS, counts=counts, alpha=alpha), summed(TOY, counts)
+    found = scores(lexicon_of(TOY), ITEMS, counts=counts, alpha=alpha)
+    weights = summed(TOY, counts)
     for item, row in zip(ITEMS, found.itertuples(), strict=True):
         segments = sum(log_p(weights, item, *pair, alpha) for pair in [(0, None), (1, 0), (2, 1)])
         tones = [log_p(weights, item, 3, slot, alpha) for slot in (0, 1, 2, None)]
@@ -82,7 +83,8 @@ def test_the_counted_models_follow_their_formulas(counts, alpha):
 
 @pytest.mark.parametrize("counts", Counts)
 def test_tone_given_the_syllable_is_the_penalised_regression(counts):
-    weights, tones = summed(TOY, counts), ["55", "35", "214"]
+    weights = summed(TOY, counts)
+    tones = ["55", "35", "214"]
     values = sorted({(slot, s[slot]) for s in weights for slot in range(3)})
 
     def logs(flat, item):
@@ -103,7 +105,8 @@ def test_tone_given_the_syllable_is_the_penalised_regression(counts):
 
 
 def test_neighbours_differ_in_exactly_one_slot():
-    lexicon, syllables = lexicon_of(TOY), [row[:4] for row in TOY]
+    lexicon = lexicon_of(TOY)
+    syllables = [row[:4] for row in TOY]
 
     def count(others, item):
         return sum(sum(a != b for a, b in zip(other, item, strict=False)) == 1 for other in others)

@@ -16,7 +16,8 @@ def schema(root=Project):
     described = {}
 
     def name(hint):
-        kind, parts = get_origin(hint) or hint, get_args(hint)
+        kind = get_origin(hint) or hint
+        parts = get_args(hint)
         if isinstance(kind, TypeAliasType):
             return name(kind.__value__)
         if kind in (Union, UnionType):

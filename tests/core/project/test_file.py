@@ -111,10 +111,8 @@ def test_random_projects_reopen_to_the_same_state(whole, tmp_path):
 
 @given(LEXICONS)
 def test_any_kind_of_lexicon_gives_the_same_scores_after_reopening(tmp_path_factory, lexicon):
-    project, path = (
-        Project(Stimuli((("an35",), ("t a",)), source=lexicon)),
-        tmp_path_factory.getbasetemp() / "l",
-    )
+    project = Project(Stimuli((("an35",), ("t a",)), source=lexicon))
+    path = tmp_path_factory.getbasetemp() / "l"
     save_project(project, path)
     assert_alike(project.stimuli.scored_list.scores, open_project(path).stimuli.scored_list.scores)
 
@@ -177,7 +175,8 @@ def scored_afresh():
 
 
 def test_opening_the_ratings_again_keeps_a_saved_projects_choices(saved, pool, tmp_path):
-    reopened, (path, _) = open_project(saved), write_ratings(tmp_path / "elsewhere")
+    reopened = open_project(saved)
+    path, _ = write_ratings(tmp_path / "elsewhere")
     again = done(reopened, ratings_actions.open_ratings(Request((path,))), pool)
     assert again.ratings.exclusions.rows == {3}
     assert again.is_current(Step.RATINGS_MODEL)

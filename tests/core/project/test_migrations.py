@@ -85,13 +85,15 @@ def test_an_ordinal_study_with_its_own_lexicon_and_a_table_of_rises_opens_whole(
 
 def test_a_fit_gets_the_populations_effects_from_its_stored_draws(ordinal):
     model = ordinal.ratings_fits[0].value
-    draws, x = model.fit.parts[0].draws, np.unique(model.fit.design.columns[1])
+    draws = model.fit.parts[0].draws
+    x = np.unique(model.fit.design.columns[1])
     rows = model.fit.design.columns[1]
     shares = np.array([np.mean(rows == value) for value in x])
     nodes, weights = np.polynomial.hermite_e.hermegauss(40)
 
     def rating(x):
-        first, second = draws.participant_sd[..., :1], draws.participant_sd[..., 1:] * x
+        first = draws.participant_sd[..., :1]
+        second = draws.participant_sd[..., 1:] * x
         variance = first**2 + second**2 + 2 * draws.correlations * first * second + draws.item_sd**2
         mean = draws.coefficients[..., :1] + draws.coefficients[..., 1:] * x
         eta = mean[..., None] + np.sqrt(variance)[..., None] * nodes

@@ -28,7 +28,8 @@ def opened(project, folder, people):
 
 
 def left_out(project):
-    table, kept = project.ratings.responses.table, project.study.row_fates.kept
+    table = project.ratings.responses.table
+    kept = project.study.row_fates.kept
     cells = zip(table.column("participant").cells(), table.column("item").cells(), strict=True)
     return {pair for pair, is_kept in zip(cells, kept, strict=True) if not is_kept}
 

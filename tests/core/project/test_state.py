@@ -4,6 +4,7 @@ from core.project import step_states
 from core.project.ratings_actions import fit_model, with_responses
 from core.project.state import Project
 from core.project.steps import Step, StepState
+from core.ratings.data.notes import Excluded
 from core.ratings.importers.responses import Request, Responses
 from tests.making import ratings_frame, table_of
 
@@ -35,3 +36,15 @@ def test_a_result_is_out_of_date_just_while_its_inputs_differ():
     undone = changed.with_roles(predictors=project.ratings.roles.predictors)
     assert not undone.is_out_of_date(Step.RATINGS_MODEL)
     assert action.is_wanted(replace(project, contour_settings=None))
+
+
+def test_rewording_a_note_outdates_no_result(monkeypatch):
+    def with_a_note():
+        project = opened().with_exclusions(rows=frozenset({3}))
+        return project.study.design.trials.note_texts(), project.revision(Step.RATINGS_MODEL)
+
+    words, revision = with_a_note()
+    monkeypatch.setattr(Excluded, "text", lambda note: "Other words.")
+    other_words, other_revision = with_a_note()
+    assert other_words != words
+    assert other_revision == revision

@@ -36,7 +36,8 @@ def test_an_end_that_nobody_chose_has_no_chance(pool, kept, form, left_out):
     assert model.fit.left_out == left_out
     assert len(summaries.notes(model.fit)) == len(left_out)
     assert model.curves[0].bands[1].max() == model.predictive_check.predicted[2, -1] == 0
-    share, bottom = (frame.rating == 0).mean(), model.fit.overall.bottom
+    share = (frame.rating == 0).mean()
+    bottom = model.fit.overall.bottom
     assert model.predictive_check.predicted[0, 0] == pytest.approx(share, abs=0.01)
     assert bottom.low <= share <= bottom.high
 
@@ -70,7 +71,8 @@ def test_tiny_and_huge_units_give_the_same_effect(pool):
 def test_a_gnm_effect_shows_jointly_though_each_slope_is_vague(pool):
     frame = nonword_study(20, 60, {"gnm_b": 0.3})
     model = model_of(pool, frame, "gnm_a", "gnm_b", "gnm_c")
-    found, items = terms(model.fit), frame.drop_duplicates("item")
+    found = terms(model.fit)
+    items = frame.drop_duplicates("item")
     along = {
         name: np.polyfit(items.gnm_c, items[name], 1)[0] for name in ("gnm_a", "gnm_b", "gnm_c")
     }
@@ -80,7 +82,8 @@ def test_a_gnm_effect_shows_jointly_though_each_slope_is_vague(pool):
         joint.draws, sum(b * found[f"b_{n}"].draws for n, b in along.items())
     )
     assert 0 < joint.estimate.low < 0.3 / items.gnm_b.std() * along["gnm_b"] < joint.estimate.high
-    ((effect,), (curve,)) = model.fit.effects, model.curves
+    (effect,) = model.fit.effects
+    (curve,) = model.curves
     assert "GNM (jointly" in summaries.effect_sentence(effect, ())
     rise = np.ptp(curve.bands[2][0]) / np.ptp(curve.x) * frame.gnm_c.std()
     assert effect.change.rating.mean == pytest.approx(rise, rel=0.05)

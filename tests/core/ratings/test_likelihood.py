@@ -75,7 +75,8 @@ def test_the_fused_likelihood_and_gradient_are_pymcs(
     both, is_beta, phi, intercept, spread, rows, seed
 ):
     random = np.random.default_rng(seed)
-    slopes, terms = random.integers(0, 4), random.integers(0, 3)
+    slopes = random.integers(0, 4)
+    terms = random.integers(0, 3)
     person = np.sort(random.integers(0, 5, rows)).astype("uint32")
     ends = random.choice([1e-6, 1 - 1e-6], rows)
     between = np.where(random.random(rows) < 0.2, ends, random.uniform(0.01, 0.99, rows))
@@ -105,7 +106,8 @@ def test_the_fused_likelihood_and_gradient_are_pymcs(
 def test_the_ordinal_likelihood_is_a_difference_of_logistics(steps, spread, rows, seed):
     random = np.random.default_rng(seed)
     thresholds = np.cumsum(random.uniform(0.05, 2, steps - 1)) - 3
-    eta, answers = random.normal(0, spread, rows), random.integers(0, steps, rows)
+    eta = random.normal(0, spread, rows)
+    answers = random.integers(0, steps, rows)
 
     def plain(eta, thresholds):
         lower, upper = (np.r_[-np.inf, thresholds, np.inf][answers + side] - eta for side in (0, 1))
@@ -127,7 +129,8 @@ def test_the_ordinal_likelihood_is_a_difference_of_logistics(steps, spread, rows
 
 
 def test_a_threshold_far_out_leaves_the_likelihood_as_it_is():
-    eta, answers = np.random.default_rng(1).normal(size=500), np.resize([1.0, 2, 2], (1, 500))
+    eta = np.random.default_rng(1).normal(size=500)
+    answers = np.resize([1.0, 2, 2], (1, 500))
     near, far = (
         row_densities(ORDINAL, eta, answers, np.array([end, 0]))[0] for end in (-60.0, -1e18)
     )
@@ -174,7 +177,8 @@ def test_the_samplers_density_is_the_stated_model_in_other_coordinates(part):
         beta, phi, item_root, root, by_person, by_item = posterior.parameters(point)
         person = np.repeat(np.arange(4), np.diff(data.starts.astype(int)))
         eta = ((beta[:, None] + by_person[:, person]) * data.columns).sum(0) + by_item[data.item]
-        mu, item_sd = 1 / (1 + np.exp(-eta)), abs(item_root[0, 0])
+        mu = 1 / (1 + np.exp(-eta))
+        item_sd = abs(item_root[0, 0])
         if part is ZoibPart.BETA:
             total = stats.beta(mu * phi, (1 - mu) * phi).logpdf(np.exp(data.response[0])).sum()
             total += stats.t(3, 0, 2.5).logpdf(beta[0]) + stats.gamma(0.01, scale=100).logpdf(

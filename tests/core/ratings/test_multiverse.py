@@ -31,7 +31,8 @@ def test_batch_scores_the_items_fits_twenty_models_and_finds_the_true_one(run, t
 def test_a_cancelled_run_resumes_with_the_numbers_of_single_fits(pool):
     frame = nonword_study(5, 24, {"lp_t": 0.5})
     grid = ModelGrid((("lp_t",), ("lp_t_o",)), (("nn",),))
-    trials, seen = design_of(frame, *grid.predictors).trials, []
+    trials = design_of(frame, *grid.predictors).trials
+    seen = []
 
     def cancel_after_one(update):
         if update.detail and update.detail.fits:

@@ -79,7 +79,8 @@ def test_labels_are_ordered_only_where_that_is_beyond_doubt(labels, order, ends)
 
 
 def test_every_term_agrees_with_brms(run, reference):
-    path, options = reference / "ratings/simulated_likert.csv", ("--predictors", "logprob")
+    path = reference / "ratings/simulated_likert.csv"
+    options = ("--predictors", "logprob")
     _, table, notes = run("fit-ratings", path, "--scale", 1, 5, *options)
     brms = pd.read_csv(reference / "ratings/simulated_likert_reference.csv")
     assert list(table.term) == list(brms.term)
@@ -146,14 +147,16 @@ def test_participants_who_always_give_one_answer_are_kept(pool):
 
 
 def test_repeated_trials_are_kept_and_a_doubled_file_is_refused():
-    once, again = likert_frame(thresholds=(1,)), likert_frame(thresholds=(1.5,))
+    once = likert_frame(thresholds=(1,))
+    again = likert_frame(thresholds=(1.5,))
     assert len(design_of(pd.concat([once, again]), low=1, high=2).trials.y) == 2 * len(once)
     with pytest.raises(InputError, match="Remove the copied rows"):
         design_of(pd.concat([once, once]), low=1, high=2)
 
 
 def test_labels_give_the_numbers_that_their_places_would(run, tmp_path):
-    frame, options = likert_frame(thresholds=(-1, 1)), ("--predictors", "logprob")
+    frame = likert_frame(thresholds=(-1, 1))
+    options = ("--predictors", "logprob")
     _, numbers, _ = run("fit-ratings", write(tmp_path, frame), "--scale", 1, 3, *options)
     frame["rating"] = frame.rating.map({1: "bad", 2: "so, so", 3: "good"})
     frame.loc[::2, "rating"] = frame.rating.str.upper()

@@ -38,7 +38,8 @@ class Known:
     """A part whose parameters are known for certain."""
 
     def __init__(self, design, seed):
-        random, terms = np.random.default_rng(seed), design.participant_terms
+        random = np.random.default_rng(seed)
+        terms = design.participant_terms
         widths = np.r_[1, design.columns[1:].std(axis=1)]
         self.coefficients = random.normal(0, 0.7, len(widths)) / widths
         self.sd = random.uniform(0.4, 2, terms) / widths[:terms]
@@ -62,16 +63,19 @@ def simulated(frame, parts, form, **changes):
     """P(0), P(1) and E[y], for the columns: 1, logprob, tone b, their product, group b."""
     random = np.random.default_rng(0)
     rows = frame.iloc[np.arange(PEOPLE // len(frame) * len(frame)) % len(frame)].assign(**changes)
-    logprob, tone = rows.logprob - frame.logprob.mean(), rows.tone == "b"
+    logprob = rows.logprob - frame.logprob.mean()
+    tone = rows.tone == "b"
     x = np.c_[np.ones(len(rows)), logprob, tone, logprob * tone, rows.group == "b"]
     etas = [part.eta(x, random) for part in parts.values()]
     if CumulativePart.ORDINAL in parts:
         above = expit(etas[0][:, None] - THRESHOLDS)
         return np.mean([1 - above[:, 0], above[:, -1], above.mean(axis=1)], axis=1)
     mean, first, second = map(expit, etas)
-    bottom, top = first, (1 - first) * second
+    bottom = first
+    top = (1 - first) * second
     if form is ZoibForm.BRMS:
-        bottom, top = first * (1 - second), first * second
+        bottom = first * (1 - second)
+        top = first * second
     return np.mean([bottom, top, top + (1 - bottom - top) * mean], axis=1)
 
 
@@ -94,7 +98,8 @@ def test_effects_and_curves_are_those_of_simulated_new_participants_and_items(
     frame["tone"] = np.where(frame.item < "item007", "b", "a")
     frame["group"] = np.where(frame.participant < "P004", "b", "a")
     frame = frame[(frame.tone == "a") | (frame.participant > "P002")]
-    names, pair = ("logprob", "tone", "group"), ("logprob", "tone")
+    names = ("logprob", "tone", "group")
+    pair = ("logprob", "tone")
     design = design_of(frame, *names, low=low, high=high, interactions=(pair,))
     family = (CumulativePart.ORDINAL,) if design.trials.steps else FORM_PARTS[form]
     parts = {part: Known(design, seed) for seed, part in enumerate(family)}
@@ -129,7 +134,8 @@ def test_without_bottom_ratings_the_one_logistic_part_is_the_chance_of_the_top(f
     design = design_of(ratings_frame().query("rating > 0"), "logprob")
     parts = {ZoibPart.BETA: Known(design, 1), fitted: Known(design, 2)}
     draws = {part: known.draws() for part, known in parts.items()}
-    x, random = np.tile(design.columns.T, (2_000, 1)), np.random.default_rng(0)
+    x = np.tile(design.columns.T, (2_000, 1))
+    random = np.random.default_rng(0)
     mean, top = (expit(known.eta(x, random)) for known in parts.values())
     overall, _ = population_effects(design, form, draws, InProcess(), unreported)
     expected = 0, top.mean(), np.mean(top + (1 - top) * mean)
@@ -139,7 +145,8 @@ def test_without_bottom_ratings_the_one_logistic_part_is_the_chance_of_the_top(f
 def test_a_curve_over_a_sample_of_many_rows_is_that_over_all_of_them():
     frame = ratings_frame(30, 100)
     frame["order"] = stats.norm.rvs(0, 2, len(frame), random_state=1)
-    design, form = design_of(frame, "logprob", "order"), ZoibForm.ZERO_FIRST
+    design = design_of(frame, "logprob", "order")
+    form = ZoibForm.ZERO_FIRST
     draws = {part: Known(design, seed).draws() for seed, part in enumerate(FORM_PARTS[form])}
     sampled, whole = (
         outcomes(design, form, draws, [focal_predictors(design)[0].at(-6)], InProcess(), unreported)

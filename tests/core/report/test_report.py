@@ -29,7 +29,9 @@ from tests.projects import HEADER, LABELS, PERSONAL
 class Page(HTMLParser):
     def __init__(self, path):
         super().__init__()
-        self.tags, self.text, self.sources = set(), "", []
+        self.tags = set()
+        self.text = ""
+        self.sources = []
         self.feed(path.read_text("utf-8"))
 
     def handle_starttag(self, tag, attributes):
@@ -37,7 +39,7 @@ class Page(HTMLParser):
         self.sources += [value for name, value in attributes if name in ("src", "href")]
 
     def handle_data(self, data):
-        self.text += data * (self.lasttag != "style")
+        self.text += "" if self.lasttag == "style" else data
 
 
 @pytest.fixture(scope="module")
@@ -61,7 +63,8 @@ def test_the_page_stands_alone_and_keeps_labels_as_text(report):
 
 
 def test_the_document_has_the_pages_text_tables_and_figures(report):
-    document, page = docx.Document(report / "report.docx"), Page(report / "report.html")
+    document = docx.Document(report / "report.docx")
+    page = Page(report / "report.html")
     assert all(paragraph.text in page.text for paragraph in document.paragraphs)
     assert len(document.inline_shapes) == len(page.sources)
     assert len(document.tables) == len(list(report.glob("tables/*.csv"))) + 1
@@ -107,7 +110,8 @@ def test_the_reviewers_data_are_those_that_were_fitted(report, whole):
     assert len(tidy) == 8 * 12 - 1
     np.testing.assert_allclose(matrix.y, tidy.rating / 100)
     np.testing.assert_allclose(matrix.x1, tidy.lp_t - tidy.lp_t.mean(), atol=1e-6)
-    draws, terms = pd.read_csv(report / "data/draws.csv"), next(report.glob("tables/*-terms.csv"))
+    draws = pd.read_csv(report / "data/draws.csv")
+    terms = next(report.glob("tables/*-terms.csv"))
     means = pd.read_csv(terms).set_index("term")["mean"]
     np.testing.assert_allclose(draws[means.index].mean(), means, atol=1e-6)
 
@@ -121,22 +125,35 @@ def test_draws_open_as_arviz_reads_them(whole, tmp_path):
     assert tree.sample_stats["diverging"].sum() == fit.parts[0].divergences
 
 
-def test_the_methods_give_what_was_used_and_cite_it(whole):
-    text = text_of(whole)
-    for fact in (
-        "95 ratings of 12 items by 8 participants",
-        "1 row (trial excluded by hand)",
-        "with seed 7",
-        "Normal(0, 1) on slopes",
-        "in Praat 6.1.38",
-        "1 corrected and 0 accepted",
-        "40 resamples",
-        "Flemming, E. & Cho, H. (2017)",
-        "Besag, J.",
-    ):
-        assert fact in text
+@pytest.fixture(scope="module")
+def text(whole):
+    return text_of(whole)
+
+
+@pytest.mark.parametrize(
+    "fact",
+    [
+        pytest.param("95 ratings of 12 items by 8 participants", id="the sample"),
+        pytest.param("1 row (trial excluded by hand)", id="the exclusions"),
+        pytest.param("with seed 7", id="the seed"),
+        pytest.param("Normal(0, 1) on slopes", id="the priors"),
+        pytest.param("in Praat 6.1.38", id="the tracker"),
+        pytest.param("1 corrected and 0 accepted", id="the corrections"),
+        pytest.param("40 resamples", id="the bootstrap"),
+    ],
+)
+def test_the_methods_give_what_was_used(text, fact):
+    assert fact in text
+
+
+@pytest.mark.parametrize("work", ["Flemming, E. & Cho, H. (2017)", "Besag, J."])
+def test_a_work_is_cited_only_if_its_method_was_used(text, whole, work):
+    assert work in text
+    assert work not in text_of(Project(ratings_fits=whole.ratings_fits))
+
+
+def test_current_results_are_not_called_out_of_date(text):
     assert "out of date" not in text
-    assert "Flemming" not in text_of(Project(ratings_fits=whole.ratings_fits))
 
 
 def test_an_out_of_date_result_is_reported_as_it_was_and_said_to_be_so(whole):
@@ -162,7 +179,8 @@ def test_a_failed_check_leads_the_report(whole):
 
 
 def test_batch_writes_an_example_and_its_report_and_loses_nothing(run, whole, tmp_path):
-    path, out = tmp_path / "例 one.tonewright", tmp_path / "out"
+    path = tmp_path / "例 one.tonewright"
+    out = tmp_path / "out"
     assert run("example", "contours", path)[0] == 0
     assert open_project(path).is_current(Step.CONTOUR_MODEL)
     status, files, notes = run("report", path, "--out", out)

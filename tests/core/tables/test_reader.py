@@ -150,7 +150,7 @@ def test_any_text_gives_a_table_or_a_message(read, text):
 
 @given(st.lists(st.floats(-1e7, 1e7), min_size=1, max_size=6), st.booleans(), st.booleans())
 def test_numbers_read_alike_with_either_mark(values, comma, grouped):
-    texts = [f"{value:{',' * grouped}.2f}" for value in values]
+    texts = [f"{value:,.2f}" if grouped else f"{value:.2f}" for value in values]
     if comma:
         texts = [text.translate(str.maketrans(",.", ".,")) for text in texts]
     np.testing.assert_allclose(to_numbers(texts, decimal_mark(texts)), values, atol=0.00501)

@@ -69,8 +69,10 @@ def _coded_trials(trials: Trials, key: Key) -> Trials:
 
 
 def _with_speakers_coded(project: Project) -> Project:
-    contours, measurements = project.contours, project.measurements
-    fit, targets = project.contour_fit, project.targets
+    contours = project.contours
+    measurements = project.measurements
+    fit = project.contour_fit
+    targets = project.targets
     key: Key = {}
     if isinstance(contours, Recordings):
         key = key_for((one.speaker for one in contours.corpus.recordings), "S")
@@ -110,7 +112,8 @@ def _coded_measurements(measured: Measurements, earlier: Key) -> Measurements:
 
 def _coded_fit(fit: ContourFit, earlier: Key) -> ContourFit:
     """The speakers keep their order, which is that of their factors."""
-    rises, by = fit.rises, fit.settings.by
+    rises = fit.rises
+    by = fit.settings.by
     key = key_for(rises.speakers, "S", earlier)
     is_by_speaker = by == "speaker"
 

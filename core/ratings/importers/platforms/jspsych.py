@@ -36,7 +36,8 @@ def read(source: Source) -> Extract | None:
     table = _from_json(source) if is_json else _from_csv(source)
     if table is None:
         return None
-    types, response = table.column("trial_type"), table.find("response")
+    types = table.column("trial_type")
+    response = table.find("response")
     rated = types.matches(".*slider[-_]response")
     why_dropped = DropReason.NO_SLIDER if rated.any() else DropReason.NO_BUTTONS
     if not rated.any():
@@ -54,7 +55,8 @@ def read(source: Source) -> Extract | None:
     table = with_columns(table, *made)
     runs = _runs(table)
     owners = (f"{source.owner} ({run + 1})" if runs[-1] else source.owner for run in runs)
-    time, start = table.find("rt"), table.find("slider_start")
+    time = table.find("rt")
+    start = table.find("slider_start")
     own = [name for name in table.headers if header_key(name) not in _BOOKKEEPING]
     return (
         Extract(
@@ -89,7 +91,8 @@ def _from_csv(source: Source) -> Table | None:
 
 def _from_json(source: Source) -> Table:
     """Servers such as JATOS write one run after another. A trial's row is its place in the file."""
-    text, decoder = source.contents.text, json.JSONDecoder(parse_float=str, parse_int=str)
+    text = source.contents.text
+    decoder = json.JSONDecoder(parse_float=str, parse_int=str)
     trials: list[dict[str, Any]] = []
     place = 0
     try:

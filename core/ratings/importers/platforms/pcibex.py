@@ -103,15 +103,18 @@ def _records(file: str, lines: list[str]) -> Iterator[tuple[int, dict[str, str]]
         # A spreadsheet that has saved the file pads its comments, and quotes some.
         comment = line.strip('", \t')
         if comment.startswith("# Columns below"):
-            layouts, turn = [[]], 0
+            layouts = [[]]
+            turn = 0
         elif start := re.fullmatch(r"# Line (\d{1,4}):", comment):
-            layouts, turn = [*layouts[: int(start[1]) - 1], []], 0
+            layouts = [*layouts[: int(start[1]) - 1], []]
+            turn = 0
         elif named := _COLUMN.fullmatch(comment):
             index = int(named[1]) - 1
             name = _FIRST_SEVEN[index] if 0 <= index < len(_FIRST_SEVEN) else named[2]
             layouts[-1] = named_apart([*layouts[-1][:index], name])
         elif comment and not comment.startswith("#"):
-            names, cells = layouts[turn % len(layouts)], line.split(",")
+            names = layouts[turn % len(layouts)]
+            cells = line.split(",")
             if min(len(names), len(cells)) < len(_FIRST_SEVEN):
                 raise InputError(
                     f"{file}, row {number} does not have the columns of PCIbex results. "

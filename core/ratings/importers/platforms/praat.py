@@ -30,7 +30,8 @@ def read(source: Source) -> Extract | None:
     # Praat writes a question mark for an empty cell, and 0 for no goodness and no time.
     subject, stimulus, response = (table.column(n) for n in ("subject", "stimulus", "response"))
     rating = response = blanked(response, response.matches(r"\?"))
-    made, time = [response], None
+    made = [response]
+    time = None
     if goodness := table.find("goodness"):
         made.append(goodness := blanked(goodness, goodness.matches(r"0|\?")))
         is_finer = np.isfinite(response.values).sum() > np.isfinite(goodness.values).sum()

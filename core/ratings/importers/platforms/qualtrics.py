@@ -208,7 +208,8 @@ def _labels(answers: list[_Question]) -> dict[str, list[str]]:
     uses = Counter(part for text in parts for part in set(text))
     own = [[part for part in text if uses[part] <= max(1, len(answers) / 2)] for text in parts]
     own = [[min(text, key=lambda part: (uses[part], len(part)))] if text else [""] for text in own]
-    words, tags = [text[0] for text in own], [question.tag for question in answers]
+    words = [text[0] for text in own]
+    tags = [question.tag for question in answers]
     are_items = len(set(words)) == len(words) > 1 and all(0 < len(word) < 60 for word in words)
     return {
         "item": words if are_items else tags,
@@ -220,7 +221,8 @@ def _labels(answers: list[_Question]) -> dict[str, list[str]]:
 
 def _page_times(every: list[_Question], answers: list[_Question]) -> list[Column]:
     """Timers are paired with answers only where each turn of a loop has as many of both, or one."""
-    timers, places = defaultdict(list), defaultdict(list)
+    timers = defaultdict(list)
+    places = defaultdict(list)
     for question in every:
         if re.search(r"page[ _]?submit$", f"{question.key}\n{question.text}", re.I | re.M):
             timers[question.loop].append(in_ms("", question.column))

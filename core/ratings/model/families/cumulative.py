@@ -36,9 +36,14 @@ def _ordinal_rows(
     eta: Floats, answers: Floats, thresholds: Floats, score: Floats, threshold_score: Floats
 ) -> float:
     """P(lower < η + noise ≤ upper) = σ(upper − η) · σ(η − lower) · (1 − exp(lower − upper))."""
-    rows, top = len(eta), len(thresholds)
+    rows = len(eta)
+    top = len(thresholds)
     work = np.ones((5, rows))
-    under, over, under_score, over_score, ones = work[0], work[1], work[2], work[3], work[4]
+    under = work[0]
+    over = work[1]
+    under_score = work[2]
+    over_score = work[3]
+    ones = work[4]
     for row in range(rows):
         answer = int(answers[row])
         # An unchosen end's threshold can stray so far that, uncapped, rounding would swamp the sum.
@@ -55,7 +60,8 @@ def _ordinal_rows(
     for k in range(top):
         threshold_score[k] += sums[k, 0] - sums[k + 1, 1]
     for k in range(1, top):
-        count, gap = sums[k, 2], thresholds[k] - thresholds[k - 1]
+        count = sums[k, 2]
+        gap = thresholds[k] - thresholds[k - 1]
         if count > 0:
             total += count * math.log(-math.expm1(-gap))
             threshold_score[k] += count / math.expm1(gap)

@@ -95,7 +95,10 @@ def _beta_rows(
     rows = len(eta)
     # The first half of each array is for a, the second for b.
     work = np.empty((4, 2 * rows))
-    share, log_z, product, digamma = work[0], work[1], work[2], work[3]
+    share = work[0]
+    log_z = work[1]
+    product = work[2]
+    digamma = work[3]
     for row in range(rows):
         score[row] = exp_minus(abs(eta[row]))
     for row in range(rows):
@@ -114,13 +117,17 @@ def _beta_rows(
         total += log(product[row] * product[rows + row] * larger * larger) - abs(eta[row])
     pull = log_z  # which is done with
     for row in range(rows):
-        mu, rest = share[row], share[rows + row]
-        pull_a, pull_b = log_y[row] - digamma[row], log_rest[row] - digamma[rows + row]
-        pull[row], pull[rows + row] = pull_a, pull_b
+        mu = share[row]
+        rest = share[rows + row]
+        pull_a = log_y[row] - digamma[row]
+        pull_b = log_rest[row] - digamma[rows + row]
+        pull[row] = pull_a
+        pull[rows + row] = pull_b
         score[row] = phi * mu * rest * (pull_a - pull_b) + (rest - mu)
     phi_score = 0.0
     for row in range(rows):
-        mu, rest = share[row], share[rows + row]
+        mu = share[row]
+        rest = share[rows + row]
         total += (mu * phi - 1) * log_y[row] + (rest * phi - 1) * log_rest[row]
         phi_score += mu * pull[row] + rest * pull[rows + row]
     stirling, phi_product, phi_digamma = gamma_terms(phi, math.log(phi + GAMMA_SHIFT))

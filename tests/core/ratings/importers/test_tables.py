@@ -21,7 +21,8 @@ def test_a_tidy_table_comes_through_as_any_table_does(write, read):
         "Study 1\n\n Subject ;ITEM;trial_type;Rating\n007;nan;practice;1,5\n\n7;媽;test;2\n",
         "gbk",
     )
-    got, plain = read(path, encoding="gbk"), read_table(path, "gbk")
+    got = read(path, encoding="gbk")
+    plain = read_table(path, "gbk")
     assert (got.platform, got.layout, got.kind, got.notes) == (
         "a long table",
         Layout.LONG,

@@ -35,14 +35,17 @@ def fit(pool):
 
 def log_likelihoods(design, part, rows, item_effect):
     """(…, draws, rows) by SciPy. `item_effect` broadcasts against that."""
-    draws, trials = part.draws, design.trials
+    draws = part.draws
+    trials = design.trials
     own = np.concatenate(thinned(draws.coefficients)[..., None] + draws.by_participant)
     eta = np.einsum(
         "dkr,kr->dr", own[..., trials.participants.codes[rows]], design.columns[:, rows]
     )
-    mu, y = expit(eta + item_effect), trials.y[rows]
+    mu = expit(eta + item_effect)
+    y = trials.y[rows]
     if part.part is ZoibPart.BETA:
-        phi, between = thinned(draws.auxiliary).reshape(-1, 1), (y > 0) & (y < 1)
+        phi = thinned(draws.auxiliary).reshape(-1, 1)
+        between = (y > 0) & (y < 1)
         return between * stats.beta.logpdf(np.where(between, y, 0.5), mu * phi, (1 - mu) * phi)
     if part.part is CumulativePart.ORDINAL:
         edges = np.pad(
@@ -85,7 +88,8 @@ def test_the_quadrature_agrees_with_a_fine_grid(either_fit):
 
 
 def refit_without(design, item, progress):
-    trials, kept = design.trials, design.trials.items.codes != item
+    trials = design.trials
+    kept = design.trials.items.codes != item
     fewer = replace(
         trials,
         participants=Factor(trials.participants.levels, trials.participants.codes[kept]),
@@ -122,7 +126,9 @@ def test_leaving_an_item_out_agrees_with_real_refits(pool):
 
 def test_waic_and_loo_by_rating_are_the_usual_ones(either_fit, pool):
     fit = either_fit
-    every, loo, waic = np.ones(len(fit.design.trials.y), dtype=bool), 0, 0
+    every = np.ones(len(fit.design.trials.y), dtype=bool)
+    loo = 0
+    waic = 0
     for part in fit.parts:
         effects = np.concatenate(part.draws.by_item)[:, fit.design.trials.items.codes]
         logs = log_likelihoods(fit.design, part, every, effects).T
