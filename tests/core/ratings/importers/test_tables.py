@@ -219,7 +219,7 @@ def test_a_second_table_does_not_take_7_for_007(write, read):
 
 
 def test_what_the_window_unpickles_is_light():
-    code = "import sys, core.ratings.exports.responses; sys.exit('pandas' in sys.modules)"
+    code = "import sys, core.ratings.importers.responses; sys.exit('pandas' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 
