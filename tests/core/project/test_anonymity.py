@@ -1,5 +1,6 @@
 """Names are planted wherever users leave them. Each has “qzx” in it."""
 
+import json
 import re
 import shutil
 import zipfile
@@ -30,10 +31,18 @@ DATA = Path(__file__).parents[2] / "data"
 
 
 def texts_in(path):
+    """Without pictures, whose compressed bytes may spell anything."""
     if not zipfile.is_zipfile(path):
-        return [path.read_bytes().decode("latin-1")]
+        return [path.read_text("utf-8")]
     with zipfile.ZipFile(path) as archive:
-        return [archive.read(name).decode("latin-1") for name in archive.namelist()]
+        names = [name for name in archive.namelist() if not name.endswith((".png", ".jpeg"))]
+        return [text_of(name, archive.read(name)) for name in names]
+
+
+def text_of(name, data):
+    if name.endswith(".json"):
+        return json.dumps(json.loads(data), ensure_ascii=False)
+    return data.decode("utf-8", "replace")
 
 
 def names_in_project(project, path):
@@ -44,10 +53,12 @@ def names_in_project(project, path):
 
 def assert_report_names_no_one(project, folder, pool):
     pool.run(report_task(project, "study", folder, draw_figure), unreported)
-    for path in folder.rglob("*.*"):
-        text = re.sub(r"base64,[\w+/=]+", "", " ".join([path.name, *texts_in(path)]))
+    paths = list(folder.rglob("*.*"))
+    assert {path.suffix for path in paths} >= {".html", ".docx", ".csv", ".svg"}
+    for path in paths:
+        assert "qzx" not in path.name
         if path.suffix != ".pdf":  # its letters are outlines, and the rest is compressed noise
-            assert "qzx" not in re.sub(r"[^\x20-\x7e\n]+.{0,40}", "", text), path.name
+            assert "qzx" not in re.sub(r"base64,[\w+/=]+", "", " ".join(texts_in(path))), path.name
 
 
 def opened(*paths, project=None, **options):
@@ -140,11 +151,10 @@ def test_the_only_other_column_gets_no_role_just_for_being_there(tmp_path, cell)
 
 
 def test_a_forms_names_and_telephone_numbers_are_not_kept(tmp_path):
-    header, *rows = (line.split(",") for line in (DATA / "forms_worker_name.csv").open())
-    rows = [[*row[:-1], row[-1].strip(), f"9123456{n}"] for n, row in enumerate(rows)]
-    path = write_csv(
-        tmp_path / "t.csv", [[*header[:-1], header[-1].strip(), "Phone (optional)"], *rows]
-    )
+    lines = (DATA / "forms_worker_name.csv").read_text("utf-8").splitlines()
+    header, *rows = (line.split(",") for line in lines)
+    rows = [[*row, f"9123456{n}"] for n, row in enumerate(rows)]
+    path = write_csv(tmp_path / "t.csv", [[*header, "Phone (optional)"], *rows])
     project = opened(path)
     save_project(project, tmp_path / "p.tonewright")
     saved = "".join(texts_in(tmp_path / "p.tonewright"))
