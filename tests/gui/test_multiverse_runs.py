@@ -68,6 +68,7 @@ def test_cancelling_later_keeps_both_the_finished_multiverse_and_the_new_models(
     cancel_when(person, lambda so_far: so_far.fits)
     assert "of 5 models are fitted" in person.reads()
     begun = session.project.result(Step.MULTIVERSE).value.fits
+    assert begun
 
     session.undo()
     set_seed(person, page, 7)

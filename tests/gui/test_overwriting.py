@@ -120,8 +120,9 @@ def test_the_default_buttons_keep_the_work_of_both_windows(path, person, other, 
 
 def test_save_as_onto_the_same_file_asks_too(path, person, other):
     save_an_item(other, path)
-    with answering("Yes", "Cancel", path=path.parent / ".." / path.parent.name / path.name):
+    with answering("Yes", "Cancel", path=path.parent / ".." / path.parent.name / path.name) as read:
         assert not person.window.project_files.save_as()
+    assert "has been changed since this window opened" in read[-1]
     assert items_in(path) == {FIRST, THEIRS}
     assert person.window.isWindowModified()
 

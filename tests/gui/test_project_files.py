@@ -193,8 +193,11 @@ def test_one_button_writes_the_report_into_a_new_folder(opened, person, window, 
 
 
 def test_a_new_study_leaves_the_saved_project_alone(opened, person, window, tmp_path):
+    before = opened.read_bytes()
     person.go_to(None)
     person.drop(write_corpus(tmp_path / "others", tokens=2))
+    assert len(window.session.project.contours.corpus.recordings) == 2
+    assert opened.read_bytes() == before
     assert window.project_files.path is None
     assert window.session.project.ratings is None
 

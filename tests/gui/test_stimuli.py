@@ -4,6 +4,7 @@ from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QToolButton
 
 from core.project.steps import Step
+from gui import session
 from tests.gui.person import LEFT, column
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
@@ -153,11 +154,13 @@ def test_generated_nonwords_are_reported_added_and_plotted(page, person):
     assert len(page.distributions.ci.items) == 12
 
 
-def test_a_long_list_is_scored_while_the_window_answers(page, person, window):
+def test_a_long_list_is_scored_while_the_window_answers(page, person, monkeypatch):
+    monkeypatch.setattr(session, "_MOMENT_S", 0.001)  # so that the list is long on any computer
     space = [
         f"{o}{n}{c}{t}" for o in "bpmfdtnlgk" for n in "aeiou" for c in "mnptk" for t in "123456"
     ]
     paste(person, "\n".join(space * 4))
+    assert person.state(Step.STIMULI) == "running"
     assert cells(page, "IPA")[0] == "pɐm˥"
     person.wait_to_read("6,000 items")
     assert "4,500 duplicates" in person.reads()

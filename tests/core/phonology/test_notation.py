@@ -107,7 +107,8 @@ def test_every_syllable_survives_each_notation_that_can_spell_it(name, glide_in_
     lexicon = bundled_lexicon(name).analysed(ScoringSettings(glide_in_nucleus=glide_in_nucleus))
     for notation in notations.names:
         spelt = {one: notations.spell(one, notation) for one in lexicon.real}
-        assert all(notations.read(text, notation) == one for one, text in spelt.items() if text)
+        written = {one: text for one, text in spelt.items() if text is not None}
+        assert [one for one, text in written.items() if notations.read(text, notation) != one] == []
         unspelt = {one[1:3] for one, text in spelt.items() if text is None}
         # Yale's `eu`, `eut`, `a` and `yu` are taken by other sounds.
         assert unspelt <= (

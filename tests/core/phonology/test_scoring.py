@@ -192,7 +192,9 @@ def test_words_get_add_one_ngrams_and_edit_neighbours():
 @pytest.mark.parametrize("form", [("kʰ", "ɛː", "ŋ", "˧˥"), ("q", "aː", "", "˥˩")])
 def test_the_terms_add_up_to_each_log_probability(form):
     scorer = scorer_for(bundled_lexicon("cantonese"), ScoringSettings())
-    for name, (value,) in scores(bundled_lexicon("cantonese"), [form]).filter(like="lp_").items():
+    logs = scores(bundled_lexicon("cantonese"), [form]).filter(like="lp_")
+    assert len(logs.columns) == 8
+    for name, (value,) in logs.items():
         assert sum(term.log_probability for term in scorer.terms(form, name)) == pytest.approx(
             value
         )

@@ -1,4 +1,6 @@
+from collections import Counter
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 import pytest
@@ -88,18 +90,23 @@ def test_only_test_trials_are_kept_and_no_rule_is_on_at_first(responses):
 @pytest.mark.parametrize(
     ("rule", "limit", "taken"),
     [
-        (Rule.FAILED_CATCHES, 50, 8),
-        (Rule.CONSTANT, 90, 8),
-        (Rule.HASTY, 500, 8),
-        (Rule.TOO_FAST, 150, 0),
-        (Rule.TOO_FAST, 151, 8),
-        (Rule.UNTOUCHED, 50, 9),
-        (Rule.FEW_RATINGS, 6, 5),
+        (Rule.FAILED_CATCHES, 50, {"lost": 8}),
+        (Rule.CONSTANT, 90, {"flat": 8}),
+        (Rule.HASTY, 500, {"fast": 8}),
+        (Rule.TOO_FAST, 150, {}),
+        (Rule.TOO_FAST, 151, {"fast": 8}),
+        (Rule.UNTOUCHED, 50, {"flat": 8, "lost": 1}),
+        (Rule.FEW_RATINGS, 6, dict.fromkeys(["b", "c", "flat", "fast", "lost"], 1)),
     ],
 )
 def test_each_rule_takes_the_rows_that_it_names(responses, rule, limit, taken):
-    found = counts(responses, rules=frozenset({(rule, limit)}))
-    assert sum(n for why, n in found.items() if why.startswith(rule.wording(limit))) == taken
+    rules = frozenset({(rule, limit)})
+    before = Study(Ratings(responses, ROLES), STIMULI).row_fates.kept
+    after = Study(Ratings(responses, ROLES, Exclusions(rules=rules)), STIMULI).row_fates.kept
+    assert Counter(compress(responses.table.column("who").cells(), before & ~after)) == taken
+    found = counts(responses, rules=rules)
+    named = [n for why, n in found.items() if why.startswith(rule.wording(limit))]
+    assert sum(named) == sum(taken.values())
 
 
 def test_exclusions_by_hand_and_unmatched_items_reach_the_fit_with_their_reasons(responses):
@@ -124,7 +131,9 @@ def test_exclusions_by_hand_and_unmatched_items_reach_the_fit_with_their_reasons
 
 def test_two_labels_of_one_stimulus_are_one_item(responses):
     ratings = Ratings(responses, ROLES, matches=frozenset({("mystery", "si1")}))
-    assert "mystery" not in Study(ratings, STIMULI).design.trials.items.levels
+    items = Study(ratings, STIMULI).design.trials.items
+    assert "mystery" not in items.levels
+    assert sum(items.codes == items.levels.index("si1")) == 2 * 6
 
 
 def test_opening_again_keeps_an_exclusion_only_for_the_same_person(tmp_path):

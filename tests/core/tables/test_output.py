@@ -18,5 +18,5 @@ def test_a_saved_table_has_the_mark_that_excel_needs(tmp_path):
 
 
 def test_a_place_that_cannot_be_written_is_named(tmp_path):
-    with pytest.raises(InputError, match="cannot be written"):
+    with pytest.raises(InputError, match=r"out\.csv cannot be written"):
         Sheet(["item"], []).save(tmp_path / "absent" / "out.csv")
