@@ -138,6 +138,8 @@ def test_an_out_of_date_result_stays_so_until_its_settings_return(whole, tmp_pat
 
 def test_results_stay_current_where_revisions_come_out_otherwise(whole, saved):
     old = whole.revision(Step.RATINGS_MODEL).encode()
+    with zipfile.ZipFile(saved) as file:
+        assert old in file.read("project.json")
     rewritten(saved, lambda all_: {n: data.replace(old, b"elsewhere") for n, data in all_.items()})
     assert open_project(saved).is_current(Step.RATINGS_MODEL)
 
@@ -182,31 +184,56 @@ def test_opening_the_ratings_again_keeps_a_saved_projects_choices(saved, pool, t
     assert again.is_current(Step.RATINGS_MODEL)
 
 
-def test_moved_recordings_keep_their_results_and_are_found_by_checksum(whole, pool, tmp_path):
-    moved = shutil.copytree(
-        whole.contours.corpus.folder, tmp_path / "new", copy_function=shutil.copy
-    )
+@pytest.fixture
+def lost(whole, tmp_path):
+    """Opened where its recordings are not."""
     (tmp_path / "a/b").mkdir(parents=True)
     save_project(whole, tmp_path / "one.tonewright")
-    lost = open_project((tmp_path / "one.tonewright").rename(tmp_path / "a/b/one.tonewright"))
-    missing = lost.contours.check_files().missing
-    assert len(missing) == 44
-    lost = replace(lost, contours=replace(lost.contours, missing=missing))
+    project = open_project((tmp_path / "one.tonewright").rename(tmp_path / "a/b/one.tonewright"))
+    missing = project.contours.check_files().missing
+    return replace(project, contours=replace(project.contours, missing=missing))
+
+
+@pytest.fixture
+def moved(whole, tmp_path):
+    folder = whole.contours.corpus.folder
+    return shutil.copytree(folder, tmp_path / "new", copy_function=shutil.copy)
+
+
+@pytest.fixture
+def found(lost, moved, pool):
+    return done(lost, contour_actions.find_recordings(lost, moved), pool)
+
+
+def test_missing_recordings_need_attention_and_keep_their_results(lost):
+    assert len(lost.contours.missing) == 44
     assert step_states.recordings(lost) is StepState.NEEDS_ATTENTION
     assert lost.is_current(Step.CONTOUR_MODEL)
     assert contour_actions.pick_up_changes(lost) is None
+
+
+def test_a_wrong_folder_is_not_taken_for_the_missing_recordings(lost, moved, pool):
     with pytest.raises(InputError, match="does not hold this project's recordings"):
         done(lost, contour_actions.find_recordings(lost, moved / "=1+1"), pool)
 
-    found = done(lost, contour_actions.find_recordings(lost, moved), pool)
+
+def test_moved_recordings_are_found_with_their_corrections_and_results(found, moved, whole):
     assert found.reviewed.corpus.folder == moved
     assert found.review == whole.review
     assert all(map(found.is_current, FITTED))
+
+
+def test_a_sound_with_a_new_date_changes_nothing_and_is_not_read_again(
+    found, moved, pool, tmp_path
+):
     (moved / "=1+1/take05.wav").touch()
     redated = done(found, contour_actions.pick_up_changes(found), pool)
     assert redated == found
     save_project(redated, tmp_path / "two.tonewright")
     assert not open_project(tmp_path / "two.tonewright").contours.check_files().has_changed
+
+
+def test_a_changed_sound_puts_the_fit_out_of_date(found, moved, pool):
     shutil.copy(moved / "声 调/take05.wav", moved / "=1+1/take05.wav")
     changed = done(found, contour_actions.pick_up_changes(found), pool)
     assert changed.is_out_of_date(Step.CONTOUR_MODEL)

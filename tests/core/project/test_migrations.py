@@ -53,33 +53,56 @@ def test_the_schema_shows_a_change_deep_inside():
     assert schema(root(int)) == schema(root(int)) != schema(root(float))
 
 
-def test_a_study_of_sliders_and_recordings_opens_whole(sliders):
+def test_the_results_of_both_studies_open_as_current(sliders, ordinal):
     assert all(map(sliders.is_current, (Step.RATINGS_MODEL, Step.LANDMARKS, Step.CONTOUR_MODEL)))
+    assert all(map(ordinal.is_current, (Step.RATINGS_MODEL, Step.CONTOUR_MODEL)))
+
+
+def test_stimuli_and_generated_nonwords_are_kept(sliders):
     assert len(sliders.stimuli.rows) == 12
     assert sliders.nonwords.revision == sliders.nonword_revision
     assert len(sliders.nonwords.value.syllables) == 6
+
+
+def test_a_users_lexicon_is_kept(ordinal):
+    assert ordinal.stimuli.lexicon.name == "invented.csv"
+
+
+def test_ratings_keep_their_other_columns(ordinal):
+    assert "age" in ordinal.ratings.responses.table.headers
+
+
+def test_exclusions_and_corrections_are_kept(sliders, ordinal):
     assert sliders.ratings.exclusions.rows == {3}
+    assert ordinal.study.row_fates.counts() == {Reason.KEPT: 112, Reason.PARTICIPANT_BY_HAND: 14}
     assert sliders.reviewed.tokens[0].review.text() == "L and H by hand"
-    assert len(sliders.tested_targets.value.models) == 6
+
+
+def test_a_fit_of_sliders_keeps_its_draws(sliders):
     slope = sliders.ratings_fits[0].value.fit.parts[0].slope("lp_t")
     assert slope.estimate.mean == pytest.approx(slope.draws.mean())
     assert slope.draws.shape[0] == 4
-    assert sliders.contour_fit.value.estimates[0].value == 0.3853716948311192
-    assert (
-        list(sliders.contour_fit.value.groups) == list(sliders.reviewed.ranges_hz) == ["S1", "S2"]
-    )
 
 
-def test_an_ordinal_study_with_its_own_lexicon_and_a_table_of_rises_opens_whole(ordinal):
-    assert all(map(ordinal.is_current, (Step.RATINGS_MODEL, Step.CONTOUR_MODEL)))
-    assert ordinal.stimuli.lexicon.name == "invented.csv"
-    assert "age" in ordinal.ratings.responses.table.headers
-    assert ordinal.study.row_fates.counts() == {Reason.KEPT: 112, Reason.PARTICIPANT_BY_HAND: 14}
+def test_an_ordinal_fit_keeps_its_estimates(ordinal):
     slope = ordinal.ratings_fits[0].value.fit.parts[0].slope("lp_t")
     assert slope.estimate.mean == 0.4835859300433123
+
+
+def test_a_fit_to_recordings_keeps_its_estimates_under_the_speakers_codes(sliders):
+    fit = sliders.contour_fit.value
+    assert fit.estimates[0].value == 0.3853716948311192
+    assert list(fit.groups) == list(sliders.reviewed.ranges_hz) == ["S1", "S2"]
+
+
+def test_a_fit_to_a_table_of_rises_keeps_each_speakers_factor(ordinal):
     fit = ordinal.contour_fit.value
     factors = dict(zip(fit.rises.speakers, (one.value for one in fit.factors), strict=True))
     assert factors == pytest.approx({"S1": 1.2876464, "S2": 0.7785505, "S3": 0.9975084})
+
+
+def test_the_tests_of_targets_are_kept(sliders, ordinal):
+    assert len(sliders.tested_targets.value.models) == 6
     assert ordinal.tested_targets
 
 

@@ -1,4 +1,5 @@
 import re
+import shutil
 import zipfile
 from dataclasses import replace
 from html.parser import HTMLParser
@@ -32,11 +33,19 @@ class Page(HTMLParser):
         self.tags = set()
         self.text = ""
         self.sources = []
+        self.paragraphs = []
+        self.paragraph_start = 0
         self.feed(path.read_text("utf-8"))
 
     def handle_starttag(self, tag, attributes):
         self.tags.add(tag)
         self.sources += [value for name, value in attributes if name in ("src", "href")]
+        if tag == "p":
+            self.paragraph_start = len(self.text)
+
+    def handle_endtag(self, tag):
+        if tag == "p":
+            self.paragraphs.append(self.text[self.paragraph_start :])
 
     def handle_data(self, data):
         self.text += "" if self.lasttag == "style" else data
@@ -65,7 +74,10 @@ def test_the_page_stands_alone_and_keeps_labels_as_text(report):
 def test_the_document_has_the_pages_text_tables_and_figures(report):
     document = docx.Document(report / "report.docx")
     page = Page(report / "report.html")
-    assert all(paragraph.text in page.text for paragraph in document.paragraphs)
+    paragraphs = [paragraph.text for paragraph in document.paragraphs]
+    assert len(page.paragraphs) > 10
+    assert [text for text in page.paragraphs if text not in paragraphs] == []
+    assert [text for text in paragraphs if text not in page.text] == []
     assert len(document.inline_shapes) == len(page.sources)
     assert len(document.tables) == len(list(report.glob("tables/*.csv"))) + 1
 
@@ -73,6 +85,7 @@ def test_the_document_has_the_pages_text_tables_and_figures(report):
 def test_labels_stay_text_in_tables_script_and_file_names(report):
     assert list(report.parent.iterdir()) == [report]
     assert all(re.fullmatch(r"[\w-]+(\.\w+)?", path.name) for path in report.rglob("*"))
+    assert "'=1+1" in (report / "data/ratings.csv").read_text("utf-8-sig")
     for path in report.rglob("*.csv"):
         assert path.read_bytes().startswith(b"\xef\xbb\xbf")
         assert not re.search(r'(^|,)"?[=@+]', path.read_text("utf-8-sig"), re.MULTILINE)
@@ -96,7 +109,9 @@ def test_nothing_personal_reaches_the_report(report):
 
 
 def test_figures_are_outlines_at_two_columns(report):
-    for path in report.glob("figures/*.svg"):
+    paths = list(report.glob("figures/*.svg"))
+    assert len(paths) > 10
+    for path in paths:
         root = ElementTree.parse(path).getroot()
         tags = {element.tag.partition("}")[2] for element in root.iter()}
         assert "path" in tags
@@ -178,7 +193,7 @@ def test_a_failed_check_leads_the_report(whole):
     assert "this one did NOT" in text
 
 
-def test_batch_writes_an_example_and_its_report_and_loses_nothing(run, whole, tmp_path):
+def test_batch_writes_an_example_whose_report_says_that_it_is_simulated(run, tmp_path):
     path = tmp_path / "例 one.tonewright"
     out = tmp_path / "out"
     assert run("example", "contours", path)[0] == 0
@@ -188,12 +203,40 @@ def test_batch_writes_an_example_and_its_report_and_loses_nothing(run, whole, tm
     assert "Its data are simulated" in notes
     assert "Its data are simulated" in Page(out / "report.html").text
 
-    save_project(Project(whole.stimuli), path)
-    assert "is not an example" in run("example", "contours", path)[2]
-    (out / "figures/mine.svg").write_text("mine")
-    assert run("report", path, "--out", out)[0] == 0
-    assert {one.stem for one in out.glob("figures/*")} == {"figure-1-predictors", "mine"}
-    (out / "report.docx").write_text("my edits")
-    assert run("report", path, "--out", out)[0] == 2
-    assert (out / "report.docx").read_text() == "my edits"
-    assert run("report", out / "report.docx", "--out", out)[0] == 2
+
+@pytest.fixture
+def only_stimuli(whole, tmp_path):
+    save_project(Project(whole.stimuli), path := tmp_path / "mine.tonewright")
+    return path
+
+
+@pytest.fixture
+def earlier_report(report, tmp_path):
+    return shutil.copytree(report, tmp_path / "out")
+
+
+def test_an_example_does_not_replace_a_users_project(run, only_stimuli):
+    before = only_stimuli.read_bytes()
+    assert "is not an example" in run("example", "contours", only_stimuli)[2]
+    assert only_stimuli.read_bytes() == before
+
+
+def test_a_new_report_clears_the_old_figures_but_not_the_users(run, only_stimuli, earlier_report):
+    (earlier_report / "figures/mine.svg").write_text("mine")
+    assert run("report", only_stimuli, "--out", earlier_report)[0] == 0
+    assert {one.stem for one in earlier_report.glob("figures/*")} == {"figure-1-predictors", "mine"}
+
+
+def test_a_new_report_does_not_replace_an_edited_document(run, only_stimuli, earlier_report):
+    (earlier_report / "report.docx").write_text("my edits")
+    status, _, notes = run("report", only_stimuli, "--out", earlier_report)
+    assert status == 2
+    assert "report.docx is not as Tonewright wrote it" in notes
+    assert (earlier_report / "report.docx").read_text() == "my edits"
+
+
+def test_a_file_that_is_no_project_gets_no_report(run, tmp_path):
+    (path := tmp_path / "notes.docx").write_text("my notes")
+    status, _, notes = run("report", path, "--out", tmp_path / "out")
+    assert status == 2
+    assert "notes.docx is damaged" in notes
