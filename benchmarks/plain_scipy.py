@@ -8,7 +8,7 @@ from scipy.optimize import dual_annealing
 
 from core.arrays import Floats
 from core.contours.description.rises import Rises, rises_of_table
-from core.contours.model.ranges import ranges_from_data
+from core.contours.model.parameter_ranges import ranges_from_data
 from core.tables.reader import read_table
 
 _MOST_ROUNDS = 4

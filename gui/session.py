@@ -14,9 +14,9 @@ from core.project.action import Action
 from core.project.history import History
 from core.project.state import Project
 from core.project.steps import Step, StepState
+from gui.input_files import remember_sources
 from gui.page_list import PAGES
 from gui.recent import remember
-from gui.sources import remember_sources
 from gui.worker import Ticket, Worker
 
 _MOMENT_S = 0.015

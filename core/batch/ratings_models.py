@@ -11,7 +11,7 @@ from core.batch.outputs import OutputFile
 from core.batch.stimuli import add_scoring_options, read_list, scored
 from core.errors import InputError
 from core.pool import Pool
-from core.project.matching import UNMATCHED, bare, joined, match
+from core.project.item_matching import UNMATCHED, bare, joined, match
 from core.ratings.data.roles import Predictor, Roles, looks_like_factor
 from core.ratings.data.scale import label_ends, labels_in, plain_order
 from core.ratings.data.trials import select_trials

@@ -8,7 +8,7 @@ from core.phonology.stimuli.stimulus_list import Stimuli
 from core.pool import ChildModule, Pool, Task
 from core.progress import Progress
 from core.project.action import Action
-from core.project.matching import with_items
+from core.project.item_matching import with_items
 from core.project.reopening import continued
 from core.project.state import Project, Result
 from core.project.steps import Step

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 
 from core.errors import InputError
 from core.phonology.stimuli.stimulus_list import Stimuli
-from core.project.matching import UNMATCHED, Matching, joined, match
+from core.project.item_matching import UNMATCHED, Matching, joined, match
 from core.ratings.data.fates import NoPredictor, Reason, RowFates
 from core.ratings.data.notes import Excluded
 from core.ratings.data.roles import Predictor, Roles, looks_like_factor

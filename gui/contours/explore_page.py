@@ -16,7 +16,7 @@ from gui.glossary import explanation
 from gui.opening import Opener
 from gui.page import Page
 from gui.page_list import PageEntry
-from gui.plots.explored import ExploredPanel
+from gui.plots.predicted_rise import ExploredPanel
 from gui.session import Session
 from gui.widgets.text import Banner, Text, Tint
 

@@ -16,7 +16,7 @@ from gui.contours.result_tabs import AgreementTab, EstimatesTab, GroupsTab, Sear
 from gui.opening import Opener
 from gui.page import Page
 from gui.page_list import PageEntry
-from gui.plots.search import SearchPanel
+from gui.plots.annealing import SearchPanel
 from gui.session import Session
 from gui.widgets.controls import Choice, SeedBox, row
 from gui.widgets.files import save_sheet

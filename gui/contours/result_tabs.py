@@ -7,8 +7,8 @@ from core.contours.model.estimates import PARAMETER_SETS, ContourFit
 from core.contours.model.rivals import SIMULATIONS
 from core.contours.results import summaries, tables
 from core.contours.results.targets import Targets
+from gui.plots.annealing import SearchPanel
 from gui.plots.rises import GroupsPanel, ResidualsPanel, RisesPanel
-from gui.plots.search import SearchPanel
 from gui.widgets.controls import Choice, row
 from gui.widgets.grid import Grid
 from gui.widgets.tabs import Tab

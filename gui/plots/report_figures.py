@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 from core.report.document import Drawn, Figure, Plot
 from gui.plots import multiverse, predictors, rises
+from gui.plots.annealing import SearchPanel
 from gui.plots.chains import ChainsPanel
 from gui.plots.curves import CurvesPanel
 from gui.plots.group_effects import GroupEffectsPanel
@@ -16,7 +17,6 @@ from gui.plots.panel import Panel
 from gui.plots.posteriors import PosteriorsPanel
 from gui.plots.predictive_check import PredictiveCheckPanel
 from gui.plots.printing import Sizing, printed
-from gui.plots.search import SearchPanel
 
 _PANELS: dict[Plot, type[Panel[Any]]] = {
     Plot.PREDICTORS: predictors.DistributionsPanel,

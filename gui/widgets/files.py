@@ -15,7 +15,7 @@ from core.tables.output import Sheet
 from core.tables.table import Table
 from core.text import ENCODINGS
 from core.wording import counted, quoted
-from gui.sources import is_source
+from gui.input_files import is_source
 from gui.widgets.controls import Choice, row
 from gui.widgets.text import Text
 from gui.widgets.waiting import waiting_for

@@ -11,7 +11,7 @@ from core.contours.description.rises import Rises
 from core.contours.model.estimates import ContourSettings, Optimum
 from core.contours.model.estimation import sample_of
 from core.contours.model.likelihood import Sample, best_of, settle
-from core.contours.model.ranges import SUPPLEMENTS, ranges_for
+from core.contours.model.parameter_ranges import SUPPLEMENTS, ranges_for
 from core.progress import Progress, Update
 
 _CLOSE_ENOUGH = 3e-3

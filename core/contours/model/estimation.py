@@ -25,7 +25,7 @@ from core.contours.model.likelihood import (
     normalising_constant,
     settle,
 )
-from core.contours.model.ranges import Ranges, ranges_for
+from core.contours.model.parameter_ranges import Ranges, ranges_for
 from core.contours.model.starting_values import linear_residuals, starting_values
 from core.progress import Progress, Update, within
 

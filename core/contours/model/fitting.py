@@ -11,7 +11,7 @@ import numpy as np
 from core.arrays import Floats
 from core.contours.description.rises import Rises
 from core.contours.model.estimates import ContourFit, ContourSettings, ParameterEstimate
-from core.contours.model.ranges import ranges_for
+from core.contours.model.parameter_ranges import ranges_for
 from core.errors import InputError
 from core.pool import ChildModule, InProcess, Pool
 from core.progress import Progress, Update, within

@@ -9,7 +9,7 @@ import numpy as np
 from core.arrays import Floats, Indices
 from core.contours.model.estimates import Optimum
 from core.contours.model.levenberg_marquardt import JITTER, maximise, misfit
-from core.contours.model.ranges import Ranges
+from core.contours.model.parameter_ranges import Ranges
 from core.contours.model.variants import Variant
 
 STILL = 5e-5

@@ -10,7 +10,7 @@ from core.contours.model.constraints import predict_by
 from core.contours.model.estimates import ContourSettings, Optimum
 from core.contours.model.estimation import sample_of
 from core.contours.model.likelihood import Sample, best_of, settle
-from core.contours.model.ranges import Ranges, ranges_from_data
+from core.contours.model.parameter_ranges import Ranges, ranges_from_data
 from core.contours.model.rivals import SIMULATIONS, Rival
 from core.contours.model.variants import Variant
 from core.progress import Progress, Update

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.optimize import least_squares
 
 from core.arrays import Floats
-from core.contours.model.ranges import Ranges
+from core.contours.model.parameter_ranges import Ranges
 
 
 def linear_residuals(durations_ms: Floats, observed: Floats) -> Floats:

@@ -6,7 +6,7 @@ from PySide6.QtCore import QStringListModel, Qt
 from PySide6.QtWidgets import QComboBox, QCompleter
 
 from core.phonology.segments.forms import written
-from core.project.matching import UNMATCHED
+from core.project.item_matching import UNMATCHED
 from core.project.ratings_actions import with_items_as_stimuli
 from core.project.steps import Step
 from core.ratings.data.descriptives import kind_at, levels_of

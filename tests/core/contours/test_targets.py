@@ -13,7 +13,7 @@ from core.contours.model.constraints import predict, predict_by
 from core.contours.model.costs import best_rise
 from core.contours.model.estimates import SUPPLEMENT, ContourSettings
 from core.contours.model.fitting import fit_contours
-from core.contours.model.ranges import SUPPLEMENTS
+from core.contours.model.parameter_ranges import SUPPLEMENTS
 from core.contours.model.rivals import Rival
 from core.contours.model.simulation import simulate_rises
 from core.contours.model.variants import REDUCED, Variant

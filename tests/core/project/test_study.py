@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from core.phonology.segments.symbols import ascii_id
 from core.phonology.stimuli.stimulus_list import Stimuli
-from core.project.matching import match
+from core.project.item_matching import match
 from core.project.ratings_actions import with_responses
 from core.project.state import Project
 from core.project.study import Ratings, Study
