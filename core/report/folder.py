@@ -34,9 +34,9 @@ def write_report(
         raise InputError("This project has nothing to report yet. Measure or fit something first.")
     _refuse_unwritable(folder)
     labels: dict[Block, str] = {}
-    for kind in (Figure, ReportTable):
+    for kind, word in ((Figure, "Figure"), (ReportTable, "Table")):
         own = (block for block in blocks if isinstance(block, kind))
-        labels |= {block: f"{kind.__name__} {number}" for number, block in enumerate(own, start=1)}
+        labels |= {block: f"{word} {number}" for number, block in enumerate(own, start=1)}
     figures = [block for block in blocks if isinstance(block, Figure)]
     drawn = dict[Block, Drawn]()
     for figure in figures:

@@ -15,7 +15,7 @@ from core.contours.model.levenberg_marquardt import _parameters as kernel
 print(kernel(np.ones(7)).sum(), len(kernel.stats.cache_misses))
 """
 PYTENSORS_KERNEL = """
-import core.ratings.sampler.kernel_op
+import core.ratings.sampler.densities
 import numpy as np, pytensor, pytensor.tensor as pt
 x = pt.dscalar()
 kernel = pytensor.function([x], pt.exp(x), mode="NUMBA").vm.jit_fn

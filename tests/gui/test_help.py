@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication
 
 from core.project.file.archive import save_project
 from core.project.steps import Step
-from gui import desktop, manual
+from gui import desktop, glossary, manual
 from gui.about import About
 from gui.page_list import PAGES, START_HELP
 from gui.widgets.grid import Grid
@@ -81,7 +81,7 @@ def test_every_statistic_in_a_result_is_explained(person, window, whole, tmp_pat
     ]
     assert len(headings) > 8
     assert {text for text, tip in headings if not tip} <= NOT_STATISTICS
-    assert manual.explanation("participant") is None  # though it starts with `p`
+    assert glossary.explanation("participant") is None  # though it starts with `p`
 
 
 def test_an_unforeseen_failure_offers_its_details(person, window):

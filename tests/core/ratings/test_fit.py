@@ -136,7 +136,7 @@ def test_a_single_participant_gets_a_model_without_group_effects(pool):
 
 def test_a_short_run_is_sampled_again_and_a_spent_budget_is_said_everywhere(pool, monkeypatch):
     frame = ratings_frame().query("0 < rating < 100")
-    monkeypatch.setattr(fitting, "first_effort", lambda _data: SamplerSettings(5, 250, 0.05))
+    monkeypatch.setattr(fitting, "first_sampling", lambda _data: SamplerSettings(5, 250, 0.05))
     assert fit(pool, frame, "logprob").converged
     monkeypatch.setattr(fitting, "ATTEMPTS", 1)
     failed = fit(pool, frame, "logprob")

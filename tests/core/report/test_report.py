@@ -82,6 +82,15 @@ def test_the_document_has_the_pages_text_tables_and_figures(report):
     assert len(document.tables) == len(list(report.glob("tables/*.csv"))) + 1
 
 
+@pytest.mark.parametrize(("word", "files"), [("Figure", "figures/*.svg"), ("Table", "tables/*")])
+def test_figures_and_tables_are_numbered_alike_on_the_page_and_in_their_files(report, word, files):
+    names = [path.name.split("-")[:2] for path in report.glob(files)]
+    numbers = range(1, len(names) + 1)
+    assert sorted(names) == sorted([word.lower(), str(number)] for number in numbers)
+    page = (report / "report.html").read_text("utf-8")
+    assert all(f">{word} {number}.<" in page for number in numbers)
+
+
 def test_labels_stay_text_in_tables_script_and_file_names(report):
     assert list(report.parent.iterdir()) == [report]
     assert all(re.fullmatch(r"[\w-]+(\.\w+)?", path.name) for path in report.rglob("*"))
