@@ -10,8 +10,10 @@ from parselmouth.praat import call
 
 from core.arrays import Floats
 from core.contours.corpus.opening import open_corpus
-from core.contours.measurement.measuring import measure, settled
-from core.contours.measurement.tokens import Selection, Token, find_tokens
+from core.contours.measurement.labelled import find_tokens
+from core.contours.measurement.measuring import measure
+from core.contours.measurement.selection import Selection, settled
+from core.contours.measurement.tokens import Token
 from core.contours.model.simulation import simulate_rises
 from core.contours.synthesis import Voice, write_utterance
 from core.pool import Pool
@@ -28,7 +30,7 @@ VOICES = {
 
 def compare(sentences: Path | None = None) -> None:
     with Pool() as pool:
-        found = {name: synthesised(*voice, pool) for name, voice in VOICES.items()}
+        found = {name: synthesised(*voice, pool, 120) for name, voice in VOICES.items()}
         if sentences:
             found["resynthesised"] = resynthesised(sentences, pool)
     for name, errors in found.items():
@@ -46,7 +48,7 @@ def synthesised(voice: Voice, factor: float, pool: Pool, tokens_a_rate: int = 30
             numbers = [float(cell) for cell in cells]
             write_utterance(Path(folder) / f"{place}", numbers[:3], numbers[3:], voice, random)
             truths[f"{place}.wav"] = np.array(numbers[3:])
-        tokens = measure(open_corpus(Path(folder)), Selection("2"), pool, unreported).tokens
+        tokens = measure(open_corpus(Path(folder)), Selection(("2",)), pool, unreported).tokens
     return np.array([token.numbers[3:] - truths[token.file] for token in tokens])
 
 
@@ -55,12 +57,12 @@ def resynthesised(sentences: Path, pool: Pool) -> Floats:
     corpus = open_corpus(sentences)
     random = np.random.default_rng(3)
     truths = {}
-    selection = settled(corpus, Selection("2"))
+    selection = settled(corpus, Selection(("2",)))
     with TemporaryDirectory() as folder:
         for recording in corpus.recordings:
             sound = parselmouth.Sound(str(sentences / recording.name))
             knots = [(0.0, 210.0)]
-            for token in find_tokens(recording, selection):
+            for token in find_tokens(recording, selection, corpus.tiers):
                 if token.start_s > knots[-1][0] - 0.02:
                     truths[token.file, token.start_s] = rise = _rise(token, random)
                     low_s, high_s = token.start_s + rise[:2] / 1000

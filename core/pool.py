@@ -6,6 +6,7 @@ same jobs.
 """
 
 import importlib
+import math
 import multiprocessing
 import os
 import shutil
@@ -26,7 +27,7 @@ from typing import Any, Self, cast
 
 from pebble import CONSTS, ProcessExpired, ProcessPool
 
-from core.errors import CrashError
+from core.errors import CrashError, InputError
 from core.progress import Cancelled, Progress, Update, unreported, within
 from core.task_pickling import PickledTask
 
@@ -179,7 +180,30 @@ class Pool:
             self.close()
 
 
+def in_batches(tasks: Sequence[Task[Any]], pool: Pool, progress: Progress) -> list[Any]:
+    """Each task's answer, or the `InputError` that it raised.
+
+    Each process gets a few batches: one for every short task would cost more than the work.
+    """
+    if not tasks:
+        return []
+    size = math.ceil(len(tasks) / (4 * pool.size))
+    batches = [partial(_each, tasks[start : start + size]) for start in range(0, len(tasks), size)]
+    return [answer for batch in pool.run_all(batches, progress) for answer in batch]
+
+
 # The rest runs in the children.
+
+
+def _each(tasks: Sequence[Task[Any]], progress: Progress) -> list[Any]:
+    answers = []
+    for place, task in enumerate(tasks):
+        progress(Update(place / len(tasks)))
+        try:
+            answers.append(task(within(progress, place / len(tasks), (place + 1) / len(tasks), "")))
+        except InputError as error:
+            answers.append(error)
+    return answers
 
 
 class InProcess(Pool):

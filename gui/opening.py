@@ -6,10 +6,12 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from core.contours.corpus.source import Source
 from core.project import contour_actions, ratings_actions, stimulus_actions
-from core.project.dropped_files import open_anything
+from core.project.dropped_files import is_sound_or_textgrid, open_anything
 from core.project.file.archive import is_project
 from core.project.steps import Step
+from core.project.word_list_actions import open_words
 from core.ratings.importers.responses import Request
 from gui.project_files import ProjectFiles
 from gui.session import Session
@@ -52,7 +54,10 @@ class Opener:
     def begin(self, step: Step | None, act: Callable[[], None]) -> None:
         """A new study takes a new project, rather than the place of this one's data."""
         project = self._session.project
-        held = {Step.RATINGS: project.ratings, Step.RECORDINGS: project.contours}
+        held = {
+            Step.RATINGS: project.ratings,
+            Step.RECORDINGS: project.contours or project.word_list,
+        }
         is_taken = held.get(step) if step else any(held.values())
         if not is_taken or self.project_files.new():
             act()
@@ -80,16 +85,22 @@ class Opener:
         elif step is not Step.RECORDINGS:
             self.open_all(step, [path])
         elif path.is_dir():
-            self._session.start(contour_actions.open_recordings(path, encoding))
+            self._session.start(contour_actions.open_recordings(path))
         else:
             self._session.start(contour_actions.open_measurements(path, encoding, sheet))
 
     def open_all(self, step: Step | None, paths: Sequence[Path]) -> None:
-        """Only ratings come in several files."""
+        """Of tables, only ratings come in several files."""
         if projects := [path for path in paths if is_project(path)]:
             self.project_files.open(projects[0])
         elif step is None:
             self.begin(None, lambda: self._session.start(open_anything(paths)))
+        elif any(map(is_sound_or_textgrid, paths)) or (
+            step is Step.RECORDINGS and all(path.is_dir() for path in paths)
+        ):
+            self._session.start(contour_actions.open_recordings(Source.of_paths(paths)))
+        elif step is Step.RECORDINGS and self._session.project.word_list and len(paths) == 1:
+            self._session.start(open_words(paths[0]))
         elif step is Step.RATINGS or len(paths) > 1:
             self._session.start(ratings_actions.open_ratings(Request(tuple(paths))))
         else:

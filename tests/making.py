@@ -3,6 +3,7 @@
 import csv
 import wave
 
+import av
 import numpy as np
 import pandas as pd
 from scipy.special import expit
@@ -76,28 +77,72 @@ def design_of(frame, *predictors, low=0, high=100, interactions=()):
 
 
 def write_textgrid(path, tiers, encoding="utf-8"):
-    """`tiers` maps a name to its (start, end, label) intervals."""
-    end = max(intervals[-1][1] for intervals in tiers.values())
+    """`tiers` maps a name to its (start, end, label) intervals, or its (time, label) points."""
+    end = max(intervals[-1][-2] for intervals in tiers.values())
     lines = ['File type = "ooTextFile"', 'Object class = "TextGrid"', "", 0, end, "<exists>"]
     lines.append(len(tiers))
     for name, intervals in tiers.items():
-        lines += ['"IntervalTier"', f'"{name}"', 0, end, len(intervals)]
-        for start, stop, label in intervals:
-            lines += [start, stop, '"{}"'.format(label.replace('"', '""'))]
+        kind = "TextTier" if len(intervals[0]) == 2 else "IntervalTier"
+        lines += [f'"{kind}"', f'"{name}"', 0, end, len(intervals)]
+        for *times, label in intervals:
+            lines += [*times, '"{}"'.format(label.replace('"', '""'))]
     path.write_text("\n".join(map(str, lines)) + "\n", encoding=encoding)
     return path
 
 
-def write_voice(path, knots, duration_s):
+def voice(knots, duration_s):
     """A buzz whose F0 runs through the (time, Hz) knots, with silence before and after them."""
     time = np.arange(int(duration_s * RATE)) / RATE
     times, f0 = np.transpose(knots)
     phase = 2 * np.pi * np.cumsum(np.interp(time, times, f0)) / RATE
     samples = sum(np.sin(harmonic * phase) / harmonic for harmonic in range(1, 8))
-    samples *= (time >= times[0]) & (time <= times[-1])
+    return samples * ((time >= times[0]) & (time <= times[-1])) * 8000 / 2**15
+
+
+def write_sound(path, *channels):
     with wave.open(str(path), "wb") as file:
-        file.setparams((1, 2, RATE, 0, "NONE", ""))
-        file.writeframes((samples * 8000).astype("<i2").tobytes())
+        file.setparams((len(channels), 2, RATE, 0, "NONE", ""))
+        file.writeframes((np.transpose(channels) * 2**15).astype("<i2").tobytes())
+    return path
+
+
+def write_voice(path, knots, duration_s):
+    write_sound(path, voice(knots, duration_s))
+
+
+def read_sound(path):
+    with wave.open(str(path)) as file:
+        return np.frombuffer(file.readframes(file.getnframes()), "<i2") / 2**15
+
+
+def encode(path, samples, rate=RATE, bit_rate=128_000):
+    """As the suffix says."""
+    codec = {".mp3": "libmp3lame", ".m4a": "aac", ".flac": "flac", ".aiff": "pcm_s24be"}[
+        path.suffix
+    ]
+    frame = av.AudioFrame.from_ndarray(samples[None].astype("float32"), "fltp", "mono")
+    frame.sample_rate = rate
+    frame.pts = 0
+    with av.open(str(path), "w") as file:
+        stream = file.add_stream(codec, rate=rate, layout="mono")
+        stream.codec_context.bit_rate = bit_rate
+        for packet in [*stream.encode(frame), *stream.encode(None)]:
+            file.mux(packet)
+    return path
+
+
+def write_word_list(path, count, seed=1):
+    """Rises of 0.3 s between pauses, in noise and with a click. Returns when each starts."""
+    random = np.random.default_rng(seed)
+    starts = np.cumsum(random.uniform(0.7, 1.1, count))
+    duration_s = starts[-1] + 1
+    samples = random.normal(0, 0.003, int(duration_s * RATE))
+    for start in starts:
+        word = voice([(0, 180), (0.12, 175), (0.3, 240)], 0.3) * random.uniform(0.2, 1)
+        samples[int(start * RATE) :][: len(word)] += word
+    samples[int((starts[0] + 0.5) * RATE) :][:20] = 0.95
+    write_sound(path, samples)
+    return starts
 
 
 def write_utterance(stem, syllable_s=0.3, low_s=0.15, high_s=0.33, floor_hz=180, size_hz=60):

@@ -37,6 +37,17 @@ def open_table(options: Namespace) -> Table:
     return reader.read_table(options.file, options.encoding, options.sheet)
 
 
+def open_list(path: Path, encoding: str | None, sheet: str | None, headers: Sequence[str]) -> Table:
+    """It has a row of headers only if one of these is in it."""
+    return reader.read_table(path, encoding, sheet, list_headers=headers)
+
+
+def counting_number(text: str) -> int:
+    if not text.isdecimal() or not 0 < int(text) < 1000:
+        raise ArgumentTypeError(f"{text} is not a whole number from 1 to 999")
+    return int(text)
+
+
 def names(text: str) -> list[str]:
     """A comma within brackets is part of a name."""
     return [name.strip() for name in re.split(r",(?![^(]*\))", text) if name.strip()]

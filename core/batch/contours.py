@@ -2,31 +2,63 @@
 
 from argparse import Namespace
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from core.batch.command import Answer, NewCommand, add_fit_options, open_table, show_progress
+from core.batch.command import (
+    Answer,
+    NewCommand,
+    add_fit_options,
+    add_sheet,
+    counting_number,
+    open_list,
+    open_table,
+    show_progress,
+)
 from core.contours.corpus.opening import open_corpus
+from core.contours.corpus.source import Source
+from core.contours.cutting.jobs import cut_at_pauses, open_word_list, write_textgrids
+from core.contours.cutting.word_list import ALIGNER_ADVICE, WORD_HEADERS, words_of
 from core.contours.description.rises import rises_of_table
 from core.contours.measurement import measuring
 from core.contours.measurement.landmarks import Definition
-from core.contours.measurement.tokens import Direction, Selection
+from core.contours.measurement.selection import Direction, Reach, Selection
 from core.contours.model.estimates import ContourSettings
 from core.contours.model.fitting import fit_contours, warm_up
 from core.contours.results import summaries
 from core.contours.results.targets import weigh_targets
+from core.errors import InputError
 from core.pool import Pool
 
 
 def add_commands(new: NewCommand) -> None:
     landmarks = new("measure", "measure L, H and M", _measure)
     landmarks.add_argument("folder", type=Path, metavar="FOLDER")
-    landmarks.add_argument("--tone", required=True, help="as the labels have it, such as 2 or ˧˥")
-    landmarks.add_argument("--tier", help="default: the likeliest tier with tones")
+    landmarks.add_argument(
+        "--tone", required=True, action="append", metavar="LABEL", help="such as 2, ˧˥ or L*H"
+    )
+    landmarks.add_argument("--tier", metavar="T", help="the tier with the tones")
+    landmarks.add_argument("--syllables", metavar="T", help="the tier with the syllables")
+    landmarks.add_argument("--phones", metavar="T", help="the tier with the phones or vowels")
+    landmarks.add_argument("--points", metavar="T", help="take L and H from this point tier")
+    landmarks.add_argument("--channel", type=counting_number, metavar="N")
+    landmarks.add_argument("--textgrids", type=Path, metavar="FOLDER", help="if they lie elsewhere")
+    landmarks.add_argument("--reach", type=Reach, choices=list(Reach), help="how late H may lie")
     landmarks.add_argument("--direction", type=Direction, choices=list(Direction))
 
     landmarks.add_argument("--sandhi", action="store_true", help="also a third tone before another")
     landmarks.add_argument("--low", choices=["elbow", "minimum"], default="elbow", help="what L is")
     landmarks.add_argument("--high", choices=["peak", "elbow"], default="peak", help="what H is")
+
+    segment = new("segment", "cut recordings of a word list, and write TextGrids", _segment)
+    segment.add_argument("folder", type=Path, metavar="FOLDER", help="or one sound")
+    segment.add_argument("--words", type=Path, required=True, metavar="LIST")
+    segment.add_argument("--out", type=Path, required=True, metavar="FOLDER")
+    segment.add_argument(
+        "--repetitions", type=counting_number, default=1, metavar="N", help="of each word in a row"
+    )
+    segment.add_argument("--rounds", action="store_true", help="the whole list is repeated instead")
+    add_sheet(segment)
 
     contours = new("fit-contours", "fit the constraints", _fit_contours)
     add_fit_options(contours)
@@ -43,18 +75,57 @@ def add_commands(new: NewCommand) -> None:
 
 def _measure(options: Namespace, pool: Pool) -> Answer:
     measuring.warm_up(pool)
-    corpus = open_corpus(options.folder, options.encoding, show_progress)
+    source = replace(
+        _source(options.folder), encoding=options.encoding, textgrid_folder=options.textgrids
+    )
+    corpus = open_corpus(source, show_progress)
     selection = Selection(
-        options.tone,
+        tuple(options.tone),
         options.tier,
         options.direction,
         options.anchor_to_syllable,
+        syllable_tier=options.syllables,
+        phone_tier=options.phones,
+        point_tier=options.points,
+        uses_points=True if options.points else None,
+        reach=options.reach,
+        channel=options.channel,
         with_sandhi=options.sandhi,
         definition=Definition(options.low == "minimum", options.high == "elbow"),
     )
     found = measuring.measure(corpus, selection, pool, show_progress)
     notes = [corpus.summary(), *found.problems, found.tiers_used(), found.method(), found.summary()]
+    if agreement := found.agreement():
+        notes.append(agreement)
     return found.sheet(), notes
+
+
+def _segment(options: Namespace, pool: Pool) -> Answer:
+    table = open_list(options.words, options.encoding, options.sheet, WORD_HEADERS)
+    word_list = replace(
+        cut_at_pauses(open_word_list(_source(options.folder), show_progress), pool, show_progress),
+        words=words_of(table),
+        repetitions=options.repetitions,
+        repeats_each_word=not options.rounds,
+    )
+    if mismatches := word_list.mismatches():
+        advice = (
+            "Give --repetitions, or open the sounds in the window to skip, split or join pieces."
+        )
+        if word_list.is_running_speech:
+            advice = ALIGNER_ADVICE
+        said = [
+            word_list.summary(),
+            *mismatches[:5],
+            "No TextGrid was written, as the names would be wrong.",
+        ]
+        raise InputError(" ".join([*said, advice]))
+    pool.run(partial(write_textgrids, word_list, options.out), show_progress)
+    return word_list.sheet(), [*word_list.problems, word_list.summary()]
+
+
+def _source(path: Path) -> Source:
+    return Source.of_paths([path]) if path.is_file() else Source(path)
 
 
 def _fit_contours(options: Namespace, pool: Pool) -> Answer:

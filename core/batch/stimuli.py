@@ -3,9 +3,8 @@
 from argparse import ArgumentParser, Namespace
 from dataclasses import fields, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from core.batch.command import Answer, NewCommand, add_sheet
+from core.batch.command import Answer, NewCommand, add_sheet, open_list
 from core.errors import InputError
 from core.phonology.lexicons.language import bundled_names
 from core.phonology.lexicons.lexicon import Lexicon
@@ -21,14 +20,9 @@ from core.phonology.stimuli.stimulus_files import (
 )
 from core.phonology.stimuli.stimulus_list import Stimuli
 from core.phonology.transcription.ipa import LoneDigits
-from core.pool import ChildModule, Pool
+from core.pool import Pool
 from core.tables.table import Table
 from core.wording import listed, quoted
-
-if TYPE_CHECKING:
-    from core.tables import reader
-else:
-    reader = ChildModule("core.tables.reader")
 
 
 def add_commands(new: NewCommand) -> None:
@@ -62,7 +56,7 @@ def add_scoring_options(parser: ArgumentParser, needs_lexicon: bool) -> None:
 
 
 def read_list(options: Namespace, path: Path, sheet: str | None = None) -> Table:
-    return reader.read_table(path, options.encoding, sheet, list_headers=LIST_HEADERS)
+    return open_list(path, options.encoding, sheet, LIST_HEADERS)
 
 
 def scored(options: Namespace, table: Table, column: str | None) -> tuple[Stimuli, list[str]]:

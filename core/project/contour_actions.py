@@ -9,10 +9,14 @@ from typing import TYPE_CHECKING, Any
 from core.contours.corpus.corpus import Corpus
 from core.contours.corpus.naming import propose_naming
 from core.contours.corpus.opening import open_corpus
+from core.contours.corpus.source import Source, find_files
+from core.contours.cutting.jobs import open_word_list
+from core.contours.cutting.word_list import WordList
 from core.contours.description.rises import Rises
+from core.contours.measurement.doubts import doubts
+from core.contours.measurement.measurements import Measurements
 from core.contours.measurement.measuring import measure
-from core.contours.measurement.review import by_doubt
-from core.contours.measurement.tokens import Measurements, Selection
+from core.contours.measurement.selection import proposed, settled
 from core.contours.model import fitting as contour_fit
 from core.contours.results.targets import Targets, weigh_targets
 from core.errors import InputError
@@ -46,7 +50,8 @@ def open_measurements(path: Path, encoding: str | None = None, sheet: str | None
         picked: frozenset[str] = frozenset()
         if isinstance(before := project.contours, MeasuredTable):
             picked = before.picked_columns
-        return replace(project, contours=MeasuredTable(table, picked_columns=picked), review=review)
+        measured = MeasuredTable(table, picked_columns=picked)
+        return replace(project, contours=measured, word_list=None, review=review)
 
     return Action(Step.RECORDINGS, f"Opening {path.name}", job, apply, path=path)
 
@@ -54,23 +59,32 @@ def open_measurements(path: Path, encoding: str | None = None, sheet: str | None
 def open_example() -> Action:
     def job(pool: Pool, progress: Progress) -> Corpus:
         folder = pool.run(examples.contour_study, within(progress, 0, 0.9, ""))
-        return pool.run(partial(open_corpus, folder, None), within(progress, 0.9, 1, ""))
+        return pool.run(partial(open_corpus, folder), within(progress, 0.9, 1, ""))
 
-    return Action(Step.RECORDINGS, "Synthesising recordings", job, _with_corpus)
+    return Action(Step.RECORDINGS, "Synthesising recordings", job, with_corpus)
 
 
-def open_recordings(folder: Path, encoding: str | None = None) -> Action:
-    def job(pool: Pool, progress: Progress) -> Corpus:
-        return pool.run(partial(open_corpus, folder, encoding), progress)
+def open_recordings(source: Source | Path) -> Action:
+    """Sounds with no TextGrids are opened as a word list, to be cut."""
+    own = Source(source) if isinstance(source, Path) else source
 
-    return Action(Step.RECORDINGS, f"Reading {folder.name}", job, _with_corpus, path=folder)
+    def job(pool: Pool, progress: Progress) -> Corpus | WordList:
+        return pool.run(partial(_corpus_or_word_list, own), progress)
+
+    def apply(project: Project, found: Corpus | WordList) -> Project:
+        if isinstance(found, WordList):
+            return replace(project, word_list=found)
+        return with_corpus(project, found)
+
+    path = None if own.only or own.textgrid_folder else own.folder
+    return Action(Step.RECORDINGS, f"Reading {own.folder.name}", job, apply, path=path)
 
 
 def find_recordings(project: Project, folder: Path) -> Action | None:
     """Points the project to the folder that its recordings have moved to."""
     if not isinstance(before := project.contours, Recordings):
         return None
-    opening = open_recordings(folder, before.corpus.encoding)
+    task = partial(open_corpus, before.corpus.source.moved_to(folder))
 
     def apply(later: Project, corpus: Corpus) -> Project:
         if not before.corpus.is_continued_by(corpus):
@@ -78,9 +92,14 @@ def find_recordings(project: Project, folder: Path) -> Action | None:
                 f"{folder} does not hold this project's recordings: they are missing or differ. "
                 f"Choose the folder in which {before.corpus.recordings[0].name} lies."
             )
-        return opening.apply(later, corpus)
+        return with_corpus(later, corpus)
 
-    return replace(opening, apply=apply)
+    return Action(
+        Step.RECORDINGS,
+        f"Reading {folder.name}",
+        lambda pool, progress: pool.run(task, progress),
+        apply,
+    )
 
 
 def pick_up_changes(project: Project) -> Action | None:
@@ -94,7 +113,7 @@ def pick_up_changes(project: Project) -> Action | None:
     was_measured = project.is_current(Step.LANDMARKS)
 
     def job(pool: Pool, progress: Progress) -> tuple[Recordings, Measurements | None]:
-        reading = partial(open_corpus, before.corpus.folder, before.corpus.encoding)
+        reading = partial(open_corpus, before.corpus.source)
         after = _reopened(before, pool.run(reading, within(progress, 0, 0.2, "")))
         if not was_measured or after.fingerprint == before.fingerprint:
             return after, None
@@ -124,7 +143,7 @@ def export_textgrids(
     if (measured := project.reviewed) is None:
         return None
     corpus = measured.corpus
-    task = partial(textgrids.write_marked, corpus.folder, corpus.encoding, measured.marks(), parent)
+    task = partial(textgrids.write_marked, corpus.source, measured.marks(), parent)
 
     def apply(later: Project, folder: Path) -> Project:
         done(folder)
@@ -140,9 +159,9 @@ def export_textgrids(
 
 
 def measure_recordings(project: Project) -> Action | None:
-    if not isinstance(project.contours, Recordings):
-        return None
     source = project.contours
+    if not isinstance(source, Recordings) or isinstance(source.settled, InputError):
+        return None
 
     def job(pool: Pool, progress: Progress) -> Measurements:
         if missing := source.check_files().missing:
@@ -150,7 +169,7 @@ def measure_recordings(project: Project) -> Action | None:
         measurements = measure(source.corpus, source.selection, pool, progress)
         contour_fit.warm_up(pool)
         # Both are kept, and would otherwise be worked out on the window's thread.
-        by_doubt(measurements.tokens)
+        doubts(measurements.tokens)
         _ = [token.numbers for token in measurements.tokens]
         return measurements
 
@@ -187,7 +206,14 @@ def _compute(project: Project, step: Step, title: str, job: Job[Any], field: str
     return Action(step, title, job, apply, revision)
 
 
-def _with_corpus(project: Project, corpus: Corpus) -> Project:
+def _corpus_or_word_list(source: Source, progress: Progress) -> Corpus | WordList:
+    if source.textgrid_folder or any(one.textgrid for one in find_files(source, progress)):
+        return open_corpus(source, progress)
+    return open_word_list(source, progress)
+
+
+def with_corpus(project: Project, corpus: Corpus) -> Project:
+    project = replace(project, word_list=None)
     before = project.contours
     measured = project.measurements
     if not isinstance(before, Recordings):
@@ -204,21 +230,22 @@ def _with_corpus(project: Project, corpus: Corpus) -> Project:
     )
     if not is_same:
         return replace(project, contours=_reopened(None, corpus))
-    if measured and measured.value.corpus.folder != corpus.folder:
-        moved = replace(measured.value.corpus, folder=corpus.folder)
+    if measured and measured.value.corpus.source != corpus.source:
+        moved = replace(measured.value.corpus, source=corpus.source)
         measured = replace(measured, value=replace(measured.value, corpus=moved))
     return replace(project, contours=_reopened(before, corpus), measurements=measured)
 
 
 def _reopened(before: Recordings | None, corpus: Corpus) -> Recordings:
     """The user's choices are kept, as far as the files still allow them."""
-    name = corpus.tier(None)
-    proposed = Selection(corpus.tone_tiers[name].likely_rise, name)
     if before is None:
         is_example = corpus.folder.name == CONTOUR_EXAMPLE
-        return Recordings(corpus.coded(corpus.naming, None), proposed, is_example)
-    tier = corpus.tone_tiers.get(str(before.selection.tier))
-    is_possible = tier is not None and before.selection.tone in tier.tones
+        return Recordings(corpus.coded(corpus.naming, None), proposed(corpus), is_example)
+    selection = before.selection
+    try:
+        settled(corpus, selection)
+    except InputError:
+        selection = proposed(corpus)
     is_renamed = before.corpus.naming != propose_naming(before.corpus.fields)
     coded = corpus.coded(before.corpus.naming if is_renamed else corpus.naming, before.corpus)
-    return before.with_corpus(coded, before.selection if is_possible else proposed)
+    return before.with_corpus(coded, selection)

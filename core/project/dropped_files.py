@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from core.contours.corpus.source import SOUNDS, TEXTGRID, Source, holds
 from core.contours.description.rises import looks_like_rises
 from core.errors import InputError
 from core.pool import ChildModule, Pool
@@ -27,16 +28,21 @@ _SMALL_BYTES = 20_000_000
 
 def open_anything(paths: Sequence[Path]) -> Action:
     as_ratings = ratings_actions.open_ratings(Request(tuple(paths)))
+    as_recordings = contour_actions.open_recordings(Source.of_paths(paths))
 
     def job(pool: Pool, progress: Progress) -> tuple[Action, object]:
         action = as_ratings
-        if len(paths) == 1 and pool.run(partial(_holds_contours, paths[0]), progress):
-            action = (
-                contour_actions.open_recordings
-                if paths[0].is_dir()
-                else contour_actions.open_measurements
-            )(paths[0])
-        return action, action.job(pool, progress)
+        if pool.run(partial(_any_is, paths, [TEXTGRID]), progress):
+            action = as_recordings
+        elif len(paths) == 1 and pool.run(partial(_holds_rises, paths[0]), progress):
+            action = contour_actions.open_measurements(paths[0])
+        try:
+            return action, action.job(pool, progress)
+        except InputError:
+            # An experiment's folder has sounds too, so its ratings come first.
+            if action is as_ratings and pool.run(partial(_any_is, paths, SOUNDS), progress):
+                return as_recordings, as_recordings.job(pool, progress)
+            raise
 
     def apply(project: Project, answer: tuple[Action, object]) -> Project:
         return answer[0].apply(project, answer[1])
@@ -52,9 +58,15 @@ def open_anything(paths: Sequence[Path]) -> Action:
     )
 
 
-def _holds_contours(path: Path, progress: Progress) -> bool:
-    if path.is_dir():
-        return any(path.rglob("*.textgrid", case_sensitive=False))
+def is_sound_or_textgrid(path: Path) -> bool:
+    return path.suffix.lower() in (*SOUNDS, TEXTGRID)
+
+
+def _any_is(paths: Sequence[Path], suffixes: Sequence[str], _progress: Progress) -> bool:
+    return any(holds(p, suffixes) if p.is_dir() else p.suffix.lower() in suffixes for p in paths)
+
+
+def _holds_rises(path: Path, progress: Progress) -> bool:
     with suppress(InputError, OSError):
         return path.stat().st_size < _SMALL_BYTES and looks_like_rises(
             reader.read_table(path, progress=progress)

@@ -17,6 +17,7 @@ _EDITED = {
     "ratings_settings": Step.RATINGS_MODEL,
     "grid": Step.MULTIVERSE,
     "contours": Step.RECORDINGS,
+    "word_list": Step.RECORDINGS,
     "review": Step.LANDMARKS,
     "contour_settings": Step.CONTOUR_MODEL,
 }

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any, Self
 
 from core.contours.corpus.corpus import Corpus, FileCheck
+from core.contours.cutting.word_list import WordList
 from core.contours.description.rises import (
     TABLE,
     Rises,
@@ -14,8 +15,9 @@ from core.contours.description.rises import (
     role_columns,
     speaker_column,
 )
+from core.contours.measurement.measurements import Measurements
 from core.contours.measurement.review import Review, reviewed
-from core.contours.measurement.tokens import Measurements, Selection
+from core.contours.measurement.selection import Selection, settled
 from core.contours.model.estimates import ContourFit, ContourSettings
 from core.contours.results.targets import Targets
 from core.errors import InputError
@@ -80,6 +82,14 @@ class Recordings:
             selection = replace(selection, ranges_hz=ranges)
         return Recordings(corpus, selection, self.is_example)
 
+    @cached_property
+    def settled(self) -> Selection | InputError:
+        """The selection with our proposals filled in, or why it cannot be measured."""
+        try:
+            return settled(self.corpus, self.selection)
+        except InputError as error:
+            return error
+
     def check_files(self) -> FileCheck:
         return self.corpus.check_files(self.later_stamps or self.corpus.stamps)
 
@@ -140,6 +150,8 @@ class Project:
     """Those that no finished run has replaced yet, the latest first."""
 
     contours: Recordings | MeasuredTable | None = None
+    word_list: WordList | None = None
+    """Sounds that have no TextGrids yet."""
     measurements: Result[Measurements] | None = None
     review: Review = field(default_factory=Review)
     contour_settings: ContourSettings = field(default_factory=ContourSettings)
@@ -211,7 +223,9 @@ class Project:
 
     @property
     def is_empty(self) -> bool:
-        return not (self.stimuli.rows or self.ratings or self.contours or self.results)
+        return not (
+            self.stimuli.rows or self.ratings or self.contours or self.word_list or self.results
+        )
 
     @property
     def is_example(self) -> bool:

@@ -32,10 +32,14 @@ def multiverse(project: Project) -> StepState:
 
 
 def recordings(project: Project) -> StepState:
+    if project.word_list:
+        return StepState.NEEDS_ATTENTION
     if project.contours is None:
         return StepState.EMPTY
     if isinstance(project.contours, Recordings):
-        return _ready_unless(project.contours.corpus.problems or project.contours.missing)
+        source = project.contours
+        is_unsettled = isinstance(source.settled, InputError)
+        return _ready_unless(source.corpus.problems or source.missing or is_unsettled)
     return _ready_unless(isinstance(project.rises, InputError))
 
 

@@ -3,9 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from core.contours.measurement.measuring import STEP_S
+from core.contours.measurement.measurements import Measurements
 from core.contours.measurement.review import Review
-from core.contours.measurement.tokens import Measurements, Token
+from core.contours.measurement.selection import Reach
+from core.contours.measurement.tokens import Token
+from core.contours.measurement.voices import STEP_S
 from core.contours.model.estimates import ANNEALING_STEPS, ContourFit
 from core.contours.model.rivals import SIMULATIONS
 from core.contours.results import summaries
@@ -17,6 +19,12 @@ from core.versions import Versions
 from core.wording import counted, listed
 
 _PRAAT_IN_PARSELMOUTH = {"0.4.7": "6.1.38"}
+
+
+_REACHES = {
+    Reach.NEXT_SYLLABLE: "about the middle of the next syllable",
+    Reach.NEXT_LABEL: "the middle of the next syllable with a label, for at most 700 ms",
+}
 
 
 def methods(project: Project) -> Iterator[Paragraph]:
@@ -50,6 +58,12 @@ def _tracking(measured: Measurements, versions: Versions) -> Iterator[str]:
         return
     library = dict(versions)["praat-parselmouth"]
     chosen = [who for who, _ in sorted(measured.selection.ranges_hz) if who in measured.ranges_hz]
+    if len(measured.unfiltered) < len(measured.ranges_hz):
+        yield (
+            "The filter was a Gaussian low-pass that fell to 0.03 at 800 Hz, or higher for a high "
+            "voice, with a silence threshold of 0.09, a voicing threshold of 0.5 and an octave "
+            "cost of 0.055."
+        )
     by_hand = f", but was set by hand for {listed(chosen, 500)}" if chosen else ""
     yield (
         f"The tracker was “To Pitch (ac)” (Boersma 1993) in Praat "
@@ -67,11 +81,20 @@ def _landmarks(measured: Measurements, review: Review) -> Iterator[str]:
     start = "the elbow of a two-piece least-squares line"
     if selection.definition.low_is_minimum:
         start = "the F0 extremum"
-    yield (
-        f"The end of each {selection.direction} (H) was {end}, sought up to the middle of the next "
-        f"syllable. Its start (L) was {start}, and its size (M) the difference in F0 between "
-        "them. These rules, and those for leaving a token out, are Tonewright's."
-    )
+    if selection.uses_points:
+        yield (
+            f"The start (L) and the end (H) of each {selection.direction} were taken from a point "
+            "tier in the TextGrids, and its size (M) was the difference in F0 between them."
+        )
+    else:
+        yield (
+            f"The end of each {selection.direction} (H) was {end}, sought up to a pause or "
+            f"{_REACHES[selection.reach or Reach.NEXT_SYLLABLE]}. Its start (L) was {start}, and "
+            "its size (M) the difference in F0 between them. These rules, and those for leaving a "
+            "token out, are Tonewright's."
+        )
+    if agreement := measured.agreement():
+        yield agreement
     if selection.with_sandhi:
         yield "A third tone before another counted as a token too."
     if review.not_after:
@@ -88,7 +111,7 @@ def _landmarks(measured: Measurements, review: Review) -> Iterator[str]:
 
 def _hand_edits(tokens: Sequence[Token]) -> Iterator[str]:
     of_measured = [token.review for token in tokens if token.landmarks]
-    edited = sum(edits.has_f0 or edits.has_marks for edits in of_measured)
+    edited = sum(bool(edits.has_f0 or edits.marks_ms) for edits in of_measured)
     accepted = sum(edits.is_accepted for edits in of_measured)
     if edited or accepted:
         yield f"Those measured include {edited:,} corrected and {accepted:,} accepted by hand."

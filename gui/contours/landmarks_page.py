@@ -61,6 +61,8 @@ class LandmarksPage(Page):
         self.refusal.announce(str(project.rises) if refused else "", Tint.CAUTION)
         if self.is_new("measurements", found):
             said = [found.summary()]
+            if agreement := found.agreement():
+                said.append(agreement)
             if checked := sum(bool(token.review) for token in found.tokens):
                 said.append(f"You have checked {checked:,}.")
             if lost := unplaced(found, project.review):

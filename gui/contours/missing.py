@@ -37,7 +37,7 @@ class MissingRecordings(QWidget):
 
     def _reread(self) -> None:
         if isinstance(source := self._session.project.contours, Recordings):
-            self._session.start(open_recordings(source.corpus.folder, source.corpus.encoding))
+            self._session.start(open_recordings(source.corpus.source))
 
     def _find(self) -> None:
         if folder := choose_folder(self, "Choose the folder that the recordings are in now"):

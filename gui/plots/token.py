@@ -38,7 +38,8 @@ class TokenPanel(Panel[bool]):
     """Its axes are made once for each theme and then refilled, so that stepping on is quick."""
 
     row_mm = 26
-    marks_dragged = Signal(float, float)
+    mark_dragged = Signal(int, float)
+    """L is 0 and H is 1."""
     candidate_picked = Signal(int, float)
 
     def __init__(self) -> None:
@@ -177,7 +178,7 @@ class TokenPanel(Panel[bool]):
         )
         handle.setCursor(Qt.CursorShape.SizeHorCursor)
         handle.sigPositionChangeFinished.connect(
-            lambda: self.marks_dragged.emit(*(one.value() for one in self.handles))
+            lambda: self.mark_dragged.emit(self.handles.index(handle), handle.value())
         )
         return handle
 
@@ -227,14 +228,15 @@ class TokenPanel(Panel[bool]):
             self._stack[1].setYRange(0, height_hz / 1000, padding=0)
 
     def _show_tiers(self, scene: Scene, start_s: float, end_s: float) -> None:
-        edges = []
+        edges: list[tuple[float, float]] = []
         labels = []
         zero_s = scene.token.start_s
         for at, tier in enumerate(scene.tiers):
             edges += [(start_s - 9, -at), (end_s + 9, -at)]
             intervals = scene.recording.between(tier, start_s, end_s)
             for one in intervals:
-                edges += [(one.start_s, -at), (one.start_s, -at - 1)]
+                depth = 0.25 if one.start_s == one.end_s else 1
+                edges += [(one.start_s, -at), (one.start_s, -at - depth)]
                 if len(intervals) <= _MOST_LABELS and not is_pause(one.label):
                     labels.append(
                         (

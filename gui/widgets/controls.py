@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import (
     QComboBox,
     QHBoxLayout,
@@ -17,6 +18,18 @@ from PySide6.QtWidgets import (
 def button(text: str, pressed: Callable[[], object]) -> QPushButton:
     made = QPushButton(text)
     made.clicked.connect(lambda: pressed())  # noqa: PLW0108 - keeps Qt's `checked` out of the call
+    return made
+
+
+def keyed_button(
+    owner: QWidget, text: str, key: str, pressed: Callable[[], object], tip: str
+) -> QPushButton:
+    """One that a single key presses anywhere within `owner`, and that leaves the focus alone."""
+    made = button(f"{text} ({key})", pressed)
+    made.setToolTip(f"{tip}.")
+    made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    within = Qt.ShortcutContext.WidgetWithChildrenShortcut
+    QShortcut(QKeySequence(key), owner, made.click, context=within)
     return made
 
 

@@ -1,3 +1,5 @@
+import miniaudio
+import numpy as np
 import pytest
 from PySide6.QtCore import QCoreApplication, QSettings
 from PySide6.QtGui import QGuiApplication
@@ -38,3 +40,19 @@ def window(qtbot, tmp_path, monkeypatch):
 @pytest.fixture
 def person(window, qtbot):
     return Person(window, qtbot)
+
+
+@pytest.fixture
+def played(monkeypatch):
+    """The samples of each sound that is played."""
+    sounds = []
+
+    class Loudspeaker:
+        def __init__(self, *_):
+            self.close = lambda: None
+
+        def start(self, stream):
+            sounds.append(np.frombuffer(stream.send(10**6), np.float32))
+
+    monkeypatch.setattr(miniaudio, "PlaybackDevice", Loudspeaker)
+    return sounds

@@ -60,10 +60,9 @@ class Person:
         if choice.currentIndex() < 0:
             self.press(text[0], widget=choice)
         # A list that gives a command goes blank again.
-        while choice.currentIndex() not in (index, -1):
-            self.press(
-                Qt.Key.Key_Down if choice.currentIndex() < index else Qt.Key.Key_Up, widget=choice
-            )
+        while (before := choice.currentIndex()) not in (index, -1):
+            self.press(Qt.Key.Key_Down if before < index else Qt.Key.Key_Up, widget=choice)
+            assert choice.currentIndex() != before, "the choice did not take"
 
     def type(self, field, text):
         field.selectAll()
@@ -86,6 +85,19 @@ class Person:
     def select(self, grid, row):
         box = grid.visualRect(grid.model().index(row, 0))
         self.qtbot.mouseClick(grid.viewport(), LEFT, pos=box.center())
+
+    def drag(self, panel, axes, start, end):
+        """Between two points of a plot, in its own units."""
+        start, end = (on_screen(panel, axes, *point) for point in (start, end))
+        for move in (start + QPoint(0, 1), start):
+            self.qtbot.mouseMove(panel.viewport(), move)
+            self.qtbot.wait(30)
+        self.qtbot.mousePress(panel.viewport(), LEFT, pos=start)
+        for move in ((start + end) / 2, end):
+            self.qtbot.wait(30)
+            self.qtbot.mouseMove(panel.viewport(), move)
+        self.qtbot.mouseRelease(panel.viewport(), LEFT, pos=end)
+        QApplication.processEvents()
 
     def open_tab(self, title):
         bars = [bar for bar in self.window.findChildren(QTabBar) if bar.isVisible()]
@@ -110,6 +122,11 @@ class Person:
 
     def state(self, step):
         return self.window.side_bar.entries[step].text().splitlines()[1]
+
+
+def on_screen(panel, axes, x, y):
+    QApplication.processEvents()
+    return panel.mapFromScene(axes.vb.mapViewToScene(QPointF(x, y)))
 
 
 def column(grid, index):

@@ -43,6 +43,7 @@ def test_a_column_is_picked_and_the_key_is_saved_apart(person, window, tmp_path)
 
 def test_a_speaker_set_by_hand_needs_a_code(person, window, tmp_path):
     person.drop(write_corpus(tmp_path / "Ann", 2))
+    person.open_tab("Files and speakers")
     files = window.page.files
 
     def set_speaker(text):

@@ -142,6 +142,7 @@ def test_removing_a_model_can_be_undone(opened, person, window):
 
 def test_a_table_is_copied_for_word_and_saved_for_excel(opened, person, window, tmp_path):
     person.go_to(Step.RECORDINGS)
+    person.open_tab("Files and speakers")
     right_click(grid := window.page.files.files, "Copy the table")
     copied = QApplication.clipboard().mimeData()
     assert copied.text().splitlines()[1].startswith("'=1+1/take00.wav\t")

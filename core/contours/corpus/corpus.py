@@ -7,18 +7,17 @@ from functools import cached_property
 from pathlib import Path, PurePath
 
 from core.contours.corpus.naming import Naming, PathField, fields_of
+from core.contours.corpus.source import Source
 from core.contours.corpus.syllables import (
     Interval,
     Tiers,
     first_overlap_s,
 )
+from core.contours.corpus.tiers import TierSummary
 from core.errors import InputError
 from core.fingerprints import fingerprint
 from core.tables.codes import Key, key_for
 from core.wording import counted, listed, quoted
-
-MARKED = "TextGrids with L and H"
-"""How the folders that we export begin."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,19 +50,6 @@ class Recording:
 
 
 @dataclass(frozen=True)
-class ToneTier:
-    tones: dict[str, int]
-    """How often each tone occurs, over all recordings."""
-    holds_phones: bool
-
-    @property
-    def likely_rise(self) -> str:
-        """The label of the rising tone in Mandarin and Cantonese, or else the commonest tone."""
-        usual = (tone for tone in ("2", "35", "˧˥", "25", "˨˥") if tone in self.tones)
-        return next(usual, max(self.tones, key=self.tones.__getitem__))
-
-
-@dataclass(frozen=True)
 class FileCheck:
     has_changed: bool
     missing: tuple[str, ...]
@@ -72,18 +58,19 @@ class FileCheck:
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
-    folder: Path
+    source: Source
     recordings: tuple[Recording, ...]
-    tone_tiers: dict[str, ToneTier]
-    """The tiers whose labels bear tones, the likeliest first."""
+    tiers: dict[str, TierSummary]
     problems: tuple[str, ...]
-    encoding: str | None
-    phone_tiers: tuple[str, ...]
     naming: Naming
     checksums: dict[str, str]
     """The SHA-256 of each recording's files."""
     stamps: dict[str, int]
     """When each file and folder was last changed. These only spare us reading them again."""
+
+    @property
+    def folder(self) -> Path:
+        return self.source.folder
 
     @cached_property
     def fields(self) -> dict[PathField, list[str]]:
@@ -94,11 +81,11 @@ class Corpus:
     def fingerprint(self) -> str:
         """Equal for corpora that would be measured alike, wherever they lie."""
         labels = [(one.speaker, one.condition) for one in self.recordings]
-        return fingerprint(self.checksums, self.encoding, labels)
+        return fingerprint(self.checksums, self.source.encoding, labels)
 
     def check_files(self, stamps: Mapping[str, int]) -> FileCheck:
         """The files as they are now, against when they were last known to be changed."""
-        now = {name: stamp_of(self.folder, name) for name in stamps}
+        now = {name: stamp_of(self.source.path_of(name)) for name in stamps}
         missing = tuple(one.name for one in self.recordings if not now.get(one.name))
         return FileCheck(now != stamps, missing)
 
@@ -164,10 +151,6 @@ class Corpus:
         own = dict(by_hand)
         return [own.get(r.name) or label for r, label in zip(self.recordings, labels, strict=True)]
 
-    def phone_tier_for(self, tier: str) -> str | None:
-        """The likeliest source of the vowel onsets."""
-        return tier if self.tone_tiers[tier].holds_phones else next(iter(self.phone_tiers), None)
-
     def faults(self, tiers: Iterable[str | None]) -> list[str]:
         """What is wrong with these tiers in any recording."""
         said = []
@@ -189,19 +172,27 @@ class Corpus:
             return f"{found}, taken to be of one speaker."
         return f"{found}, of {len(speakers)} speakers: {listed(speakers, most=6)}."
 
-    def tier(self, name: str | None) -> str:
-        """The tone tier of that name in any letter case, or else the likeliest."""
-        for known in self.tone_tiers:
-            if name is None or name.casefold() == known.casefold():
+    def tier_called(self, name: str) -> str:
+        """In any letter case, and by any file's name for it."""
+        for known, tier in self.tiers.items():
+            if name.casefold() in (one.casefold() for one in (known, *tier.other_names)):
                 return known
         raise InputError(
-            f"No TextGrid in {self.folder} has tones on a tier {quoted(str(name))}. "
-            f"There are tones on {listed([quoted(known) for known in self.tone_tiers])}."
+            f"No TextGrid in {self.folder} has a tier {quoted(name)}. "
+            f"Their tiers are {listed([quoted(known) for known in self.tiers], 20)}."
         )
 
+    def renamed_tiers(self, names: Iterable[str | None]) -> list[str]:
+        """A sentence on each of these that has other names."""
+        said = []
+        for name in dict.fromkeys(filter(None, names)):
+            if others := [quoted(other) for other in self.tiers[name].other_names]:
+                said.append(f"In some files {quoted(name)} is called {listed(others, 3)}.")
+        return said
 
-def stamp_of(folder: Path, name: str | Path) -> int:
+
+def stamp_of(path: Path) -> int:
     try:
-        return (folder / name).stat().st_mtime_ns
+        return path.stat().st_mtime_ns
     except OSError:
         return 0

@@ -3,8 +3,7 @@
 import re
 import unicodedata
 from bisect import bisect_left
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import pairwise
@@ -25,6 +24,8 @@ _TOUCHING_S = 0.001
 
 @dataclass(frozen=True, slots=True)
 class Interval:
+    """A point is an interval of no length."""
+
     start_s: float
     end_s: float
     label: str
@@ -44,6 +45,8 @@ class SpokenSyllable:
     overlaps: bool = False
     """Whether its intervals run into one another or into a neighbour's."""
     has_vowel: bool = True
+    tone_label: str = ""
+    """The whole label that bears the tone."""
 
 
 @cache
@@ -61,16 +64,6 @@ def tone_of(label: str) -> str | None:
 @cache
 def is_pause(label: str) -> bool:
     return bool(_PAUSE.fullmatch(label))
-
-
-def count_tones(intervals: Iterable[Interval]) -> Counter[str]:
-    return Counter(filter(None, (tone_of(interval.label) for interval in intervals)))
-
-
-def holds_phones(intervals: Iterable[Interval]) -> bool:
-    """Whether consonants have intervals of their own, as on a tier of syllables they do not."""
-    labels = [interval.label for interval in intervals if not is_pause(interval.label)]
-    return sum(map(_is_consonant, labels)) > 0.1 * len(labels)
 
 
 def find_syllables(intervals: Sequence[Interval], phones: bool) -> list[list[SpokenSyllable]]:
@@ -96,17 +89,13 @@ def find_syllables(intervals: Sequence[Interval], phones: bool) -> list[list[Spo
 
 def with_phones(syllable: SpokenSyllable, phones: Sequence[Interval]) -> SpokenSyllable:
     """A syllable from a tier of syllables or tones, with its vowel onset from a tier of phones."""
-    first, last = (
-        bisect_left(phones, edge_s, key=lambda phone: (phone.start_s + phone.end_s) / 2)
-        for edge_s in (syllable.start_s, syllable.end_s)
-    )
-    own = [phone for phone in phones[first:last] if not is_pause(phone.label)]
+    own = within(phones, syllable.start_s, syllable.end_s)
 
     def is_final(phone: Interval) -> bool:
         # `j` is a glide, unless it opens a syllable that is spelt with it, as in Pinyin.
         is_initial = phone is own[0] and syllable.label.lower().startswith("j")
         return (
-            not _is_consonant(phone.label)
+            not is_consonant(phone.label)
             or _is_glide(phone.label, "")
             or (phone.label == "j" and not is_initial)
         )
@@ -122,6 +111,27 @@ def with_phones(syllable: SpokenSyllable, phones: Sequence[Interval]) -> SpokenS
     )
 
 
+def with_vowels(syllable: SpokenSyllable, vowels: Sequence[Interval]) -> SpokenSyllable:
+    """As `with_phones`, from a tier of vowels or rimes, or of Cs and Vs."""
+    own = [one for one in within(vowels, syllable.start_s, syllable.end_s) if is_vowel_mark(one)]
+    if not own:
+        return replace(syllable, has_vowel=False)
+    return replace(syllable, vowel_onset_s=max(own[0].start_s, syllable.start_s))
+
+
+def is_vowel_mark(interval: Interval) -> bool:
+    return not re.fullmatch(r"C\d*", interval.label)
+
+
+def within(intervals: Sequence[Interval], start_s: float, end_s: float) -> list[Interval]:
+    """Those that are labelled, and whose middles lie in this stretch."""
+    first, last = (
+        bisect_left(intervals, edge_s, key=lambda one: (one.start_s + one.end_s) / 2)
+        for edge_s in (start_s, end_s)
+    )
+    return [one for one in intervals[first:last] if not is_pause(one.label)]
+
+
 def first_overlap_s(intervals: Sequence[Interval]) -> float | None:
     clashes = (b for a, b in pairwise(intervals) if b.start_s < a.end_s - _TOUCHING_S)
     return next((interval.start_s for interval in clashes), None)
@@ -133,7 +143,7 @@ def _group_phones(stretch: Sequence[Interval]) -> list[list[Interval]]:
     waiting: list[Interval] = []
     for phone in stretch:
         waiting.append(phone)
-        if not _is_consonant(phone.label):
+        if not is_consonant(phone.label):
             first = waiting[0].label
             consonants = waiting[:-1]
             crowded = sum(not _is_glide(c.label, phone.label) for c in consonants) > 1
@@ -147,7 +157,7 @@ def _group_phones(stretch: Sequence[Interval]) -> list[list[Interval]]:
 
 
 def _syllable(group: Sequence[Interval], phones: bool) -> SpokenSyllable:
-    nucleus = next((phone for phone in group if not _is_consonant(phone.label)), group[0])
+    nucleus = next((phone for phone in group if not is_consonant(phone.label)), group[0])
     final = next(p for p in group if p is nucleus or _is_glide(p.label, nucleus.label))
     first = group[0].label
     sonorant = _letters(first)[:1] in _SONORANTS or _is_glide(first[:1], nucleus.label)
@@ -156,6 +166,7 @@ def _syllable(group: Sequence[Interval], phones: bool) -> SpokenSyllable:
     return SpokenSyllable(
         label="".join(phone.label for phone in group),
         tone=tone_of(nucleus.label),
+        tone_label=nucleus.label,
         start_s=group[0].start_s,
         vowel_onset_s=final.start_s,
         end_s=group[-1].end_s,
@@ -171,7 +182,7 @@ def _is_glide(label: str, nucleus: str) -> bool:
 
 
 @cache
-def _is_consonant(label: str) -> bool:
+def is_consonant(label: str) -> bool:
     letters = _letters(label)
     spelt = letters == "y" or (len(letters) <= 4 and _VOWELS.isdisjoint(letters))
     return tone_of(label) is None and spelt and letters < "\u2e80"

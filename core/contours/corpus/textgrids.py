@@ -1,4 +1,4 @@
-"""TextGrids, in any format that Praat reads: their interval tiers, and copies with L and H."""
+"""TextGrids, in any format that Praat reads: their tiers, and the copies that we write."""
 
 import re
 import secrets
@@ -11,8 +11,9 @@ from pathlib import Path
 import parselmouth
 from parselmouth.praat import call
 
-from core.contours.corpus.corpus import MARKED
+from core.contours.corpus.source import MARKED, Source
 from core.contours.corpus.syllables import Interval, Tiers
+from core.contours.corpus.tiers import OUR_POINT_TIER
 from core.errors import InputError, file_access
 from core.progress import Progress, Update
 from core.saving import unused_path
@@ -35,29 +36,45 @@ def read_tiers(path: Path, name: str, encoding: str | None = None) -> Tiers:
 
 
 def write_marked(
-    source: Path,
-    encoding: str | None,
-    marks: Mapping[str, Mapping[float, str]],
-    parent: Path,
-    progress: Progress,
+    source: Source, marks: Mapping[str, Mapping[float, str]], parent: Path, progress: Progress
 ) -> Path:
     """Copies of the named TextGrids, each with a point tier of its marks, in a new folder."""
     folder = unused_path(parent, MARKED)
     for place, (name, own) in enumerate(marks.items()):
         progress(Update(place / len(marks)))
-        grid = _open(source / name, name, encoding)
+        grid = _open(source.path_of(name), name, source.encoding)
         tier = call(grid, "Get number of tiers") + 1
-        call(grid, "Insert point tier", tier, "L/H")
+        call(grid, "Insert point tier", tier, OUR_POINT_TIER)
         for time_s, label in own.items():
             call(grid, "Insert point", tier, time_s, label)
-        with file_access(folder / name, "written"):
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            call("Text writing preferences", "UTF-8")
-            try:
-                grid.save_as_text_file(str(folder / name))
-            except parselmouth.PraatError as error:
-                raise OSError(praat_says(error)) from error
+        for earlier in range(tier - 1, 0, -1):
+            if call(grid, "Get tier name", earlier) == OUR_POINT_TIER:
+                call(grid, "Remove tier", earlier)
+        _save(grid, folder / name)
     return folder
+
+
+def write_tiers(path: Path, tiers: Tiers, duration_s: float) -> None:
+    """A new TextGrid. Each tier's intervals are in order, and the rest of it is left blank."""
+    grid = parselmouth.TextGrid(0, duration_s, list(tiers), [])
+    for number, intervals in enumerate(tiers.values(), start=1):
+        edges = {edge for one in intervals for edge in (one.start_s, one.end_s)}
+        for edge_s in sorted(edges - {0, duration_s}):
+            call(grid, "Insert boundary", number, edge_s)
+        for one in intervals:
+            place = call(grid, "Get interval at time", number, (one.start_s + one.end_s) / 2)
+            call(grid, "Set interval text", number, place, one.label)
+    _save(grid, path)
+
+
+def _save(grid: parselmouth.TextGrid, path: Path) -> None:
+    with file_access(path, "written"):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        call("Text writing preferences", "UTF-8")
+        try:
+            grid.save_as_text_file(str(path))
+        except parselmouth.PraatError as error:
+            raise OSError(praat_says(error)) from error
 
 
 def _open(path: Path, name: str, encoding: str | None) -> parselmouth.TextGrid:
@@ -97,7 +114,8 @@ def _tiers(fields: Iterator[str]) -> Tiers:
         kind, name, _start, _end, size = (next(fields) for _ in range(5))
         width = 3 if kind == "IntervalTier" else 2
         entries = [[next(fields) for _ in range(width)] for _ in range(int(size))]
-        if kind == "IntervalTier":
-            unique = f"{name.strip()} (tier {number})" if name.strip() in tiers else name.strip()
-            tiers[unique] = tuple(Interval(float(a), float(b), c.strip()) for a, b, c in entries)
+        unique = f"{name.strip()} (tier {number})" if name.strip() in tiers else name.strip()
+        tiers[unique] = tuple(
+            Interval(float(times[0]), float(times[-1]), label.strip()) for *times, label in entries
+        )
     return tiers

@@ -1,8 +1,9 @@
-"""What a reader should know of a table of rises, and the words for it."""
+"""What a reader should know of the rises that were fitted, and the words for it."""
 
 from dataclasses import dataclass
 
 from core.tables.notes import EarlierNote, EmptyCells, SomeRows
+from core.wording import counted
 
 
 @dataclass(frozen=True)
@@ -19,4 +20,15 @@ class OneVoice:
         return "There is no column “speaker”, so all tokens are taken to be one voice."
 
 
-type RisesNote = NotMeasured | EmptyCells | OneVoice | EarlierNote
+@dataclass(frozen=True)
+class NoInterval:
+    count: int
+
+    def text(self) -> str:
+        return (
+            f"Left out of the fit: {counted(self.count, 'measured token')} with no next vowel "
+            "onset, as before a pause. They count if H is anchored to the syllable."
+        )
+
+
+type RisesNote = NoInterval | NotMeasured | EmptyCells | OneVoice | EarlierNote

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Floats
-from core.contours.corpus.syllables import find_syllables
+from core.contours.measurement.labelled import labelled_syllables
 from core.contours.measurement.landmarks import frames_between
-from core.contours.measurement.tokens import Context, Measurements
+from core.contours.measurement.measurements import Measurements
+from core.contours.measurement.tokens import Context
 from core.tables.table import natural_order
 
 TONE = "tone"
@@ -100,21 +101,14 @@ def _tokens(measured: Measurements, by: str) -> Iterator[_Found]:
 
 def _syllables(measured: Measurements) -> Iterator[_Found]:
     """Every tone's syllables in the recordings that were tracked, as the tracker left them."""
-    tier = str(measured.selection.tier)
-    phones = measured.corpus.tone_tiers[tier].holds_phones
     places = {(token.file, token.start_s): place for place, token in enumerate(measured.tokens)}
     tracked = [one for one in measured.corpus.recordings if one.name in measured.tracks]
     for recording in tracked[:: 1 + len(tracked) // _MOST_CONTOURS]:
         track = measured.tracks[recording.name]
-        for stretch in find_syllables(recording.tiers[tier][: 8 * _MOST_CONTOURS], phones):
-            for one in (one for one in stretch if one.tone):
-                time_s, f0_hz = frames_between(track, one.start_s, one.end_s)
-                points = np.array([1000 * (time_s - one.start_s), f0_hz])
-                length_ms = 1000 * (one.end_s - one.start_s)
-                yield (
-                    str(one.tone),
-                    recording.speaker,
-                    length_ms,
-                    points.copy,
-                    places.get((recording.name, one.start_s)),
-                )
+        syllables = labelled_syllables(recording, measured.selection, measured.corpus.tiers)
+        for one in [one for one in syllables if one.tone][: 4 * _MOST_CONTOURS]:
+            time_s, f0_hz = frames_between(track, one.start_s, one.end_s)
+            points = np.array([1000 * (time_s - one.start_s), f0_hz])
+            length_ms = 1000 * (one.end_s - one.start_s)
+            place = places.get((recording.name, one.start_s))
+            yield str(one.tone), recording.speaker, length_ms, points.copy, place

@@ -1,5 +1,6 @@
 """The measured rises that the model is fitted to, from a table or from recordings."""
 
+import math
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
@@ -8,9 +9,10 @@ from typing import Self
 import numpy as np
 
 from core.arrays import Floats, Indices, Mask
-from core.contours.description.notes import NotMeasured, OneVoice, RisesNote
+from core.contours.description.notes import NoInterval, NotMeasured, OneVoice, RisesNote
 from core.contours.measurement.landmarks import TokenStatus
-from core.contours.measurement.tokens import Context, Measurements
+from core.contours.measurement.measurements import Measurements
+from core.contours.measurement.tokens import Context
 from core.errors import InputError
 from core.fingerprints import fingerprint
 from core.tables.notes import EmptyCells
@@ -114,7 +116,7 @@ class Rises:
     def checked(self) -> Self:
         if not FEWEST_TOKENS <= len(self) <= MOST_TOKENS:
             raise InputError(
-                f"{self.source} has {counted(len(self), 'usable token')}. A fit of the model's "
+                f"In {self.source}: {counted(len(self), 'usable token')}. A fit of the model's "
                 f"seven parameters needs at least {FEWEST_TOKENS}, and takes at most "
                 f"{MOST_TOKENS:,}. {' '.join(self.note_texts())}".strip()
             )
@@ -136,7 +138,9 @@ class Rises:
 @lru_cache(maxsize=1)
 def rises_of_measurements(measurements: Measurements) -> Rises:
     """The same rises as the exported table gives, so that a fit to either has the same numbers."""
-    found = [token for token in measurements.tokens if token.landmarks]
+    measured = [token for token in measurements.tokens if token.landmarks]
+    found = [token for token in measured if not math.isnan(token.interval_ms)]
+    notes = (NoInterval(len(measured) - len(found)),) if len(found) < len(measured) else ()
 
     def division(labels: list[str]) -> tuple[tuple[str, ...], Indices]:
         places = {label: at for at, label in enumerate(sorted({*labels}, key=natural_order))}
@@ -149,11 +153,12 @@ def rises_of_measurements(measurements: Measurements) -> Rises:
     }
     numbers = np.reshape([token.numbers for token in found], (-1, 6)).T.copy()
     return Rises(
-        f"{RECORDINGS} (tone {measurements.selection.tone})",
+        f"{RECORDINGS} (tone {measurements.selection.tones_text()})",
         numbers[:3],
         numbers[3:],
         speaker,
         speakers,
+        notes,
         conditions={name: one for name, one in conditions.items() if len(one[0]) <= MOST_LEVELS},
     ).checked()
 

@@ -5,13 +5,16 @@ from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
+import parselmouth
 
 from core.arrays import Floats, Indices
 from core.contours.corpus.sounds import SoundFile
-from core.contours.measurement.measuring import STEP_S
 from core.contours.measurement.pitch import analyse, frames
+from core.contours.measurement.voices import STEP_S, Tracker
+from core.errors import InputError
 
 LONGEST_VIEW_S = 10
+_SHORTEST_VIEW_S = 0.02
 _COLUMNS = 700
 _CEILING_HZ = 5000
 _DYNAMIC_RANGE_DB = 55
@@ -33,21 +36,25 @@ class View:
 
 
 class Closeup:
-    def __init__(self, path: Path, name: str) -> None:
-        self._sound = SoundFile(path, name)
-        self.duration_s = self._sound.duration_s
+    def __init__(self, file: SoundFile, tracker: Tracker) -> None:
+        self._file = file
+        self._tracker = tracker
+        self.duration_s = file.duration_s
+        self.channels = file.channels
 
     def view(self, start_s: float, end_s: float) -> View:
-        part = self._sound.part(start_s, end_s).convert_to_mono()
-        samples = part.values[0]
+        sound = self._file.part(start_s, end_s)
+        samples = sound.channel(self._tracker.channel)
+        if len(samples) < _SHORTEST_VIEW_S * sound.rate:
+            raise InputError("There is too little sound here to draw.")
+        part = parselmouth.Sound(samples.astype(float), sound.rate, sound.start_s)
         step = max(part.n_samples // (2 * _COLUMNS), 1)
         blocks = samples[: len(samples) // step * step].reshape(-1, step)
         heights = np.column_stack([blocks.min(axis=1), blocks.max(axis=1)]).ravel()
         times = np.repeat(part.x1 + part.dx * step * np.arange(len(blocks)), 2)
         part.pre_emphasize()
         ceiling = min(_CEILING_HZ, part.sampling_frequency / 2)
-        with self._sound.reading():
-            spectra = part.to_spectrogram(0.005, ceiling, part.duration / _COLUMNS, 40)
+        spectra = part.to_spectrogram(0.005, ceiling, part.duration / _COLUMNS, 40)
         decibels = 10 * np.log10(spectra.values.T + 1e-20)
         darkness = np.maximum(1 + (decibels - decibels.max()) / _DYNAMIC_RANGE_DB, 0)
         box = spectra.x1 - spectra.dx / 2, 0, spectra.dx * spectra.nx, ceiling
@@ -55,29 +62,33 @@ class Closeup:
 
     def samples(self, start_s: float, end_s: float) -> tuple[Floats, int]:
         """With their rate."""
-        part = self._sound.part(start_s, end_s).convert_to_mono()
-        return part.values[0].astype(np.float32), round(part.sampling_frequency)
+        sound = self._file.part(start_s, end_s)
+        return sound.channel(self._tracker.channel), sound.rate
 
     def tracked(self, times_s: Floats, range_hz: tuple[float, float]) -> Floats:
         """(2, times): F0 and its strength, tracked afresh in this range."""
-        found = frames(analyse(self._sound, *_around(times_s), range_hz, STEP_S))
+        found = frames(self._analysed(times_s, range_hz))
         return found[1:, _nearest(found[0], times_s)]
 
     def candidates(self, times_s: Floats, range_hz: tuple[float, float]) -> Floats:
         """(candidates, times): what F0 could be, in a little more than the range. NaN pads."""
         floor = range_hz[0] / _BEYOND
         ceiling = range_hz[1] * _BEYOND
-        pitch = analyse(self._sound, *_around(times_s), (floor, ceiling), STEP_S)
+        pitch = self._analysed(times_s, (floor, ceiling))
         found = pitch.to_array()[:, _nearest(pitch.xs(), times_s)]
         f0_hz = found["frequency"]
         return np.where(
             (found["strength"] > _WEAKEST) & (f0_hz >= floor) & (f0_hz <= ceiling), f0_hz, np.nan
         )
 
+    def _analysed(self, times_s: Floats, range_hz: tuple[float, float]) -> parselmouth.Pitch:
+        sound = self._file.part(times_s[0] - _MARGIN_S, times_s[-1] + _MARGIN_S)
+        return analyse(sound, self._tracker._replace(range_hz=range_hz), STEP_S)
 
-@lru_cache(maxsize=1)
-def closeup_of(path: Path, name: str, _stamp: object) -> Closeup:
-    return Closeup(path, name)
+
+@lru_cache(maxsize=2)
+def closeup_of(path: Path, textgrid_s: float, tracker: Tracker, _stamp: object) -> Closeup:
+    return Closeup(SoundFile(path, path.name, textgrid_s), tracker)
 
 
 def run_through(
@@ -96,10 +107,6 @@ def run_through(
                 break
             run[at] = last
     return run
-
-
-def _around(times_s: Floats) -> tuple[float, float]:
-    return times_s[0] - _MARGIN_S, times_s[-1] + _MARGIN_S
 
 
 def _nearest(frames_s: Floats, times_s: Floats) -> Indices:

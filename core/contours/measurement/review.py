@@ -1,7 +1,7 @@
 """What the user has decided about the tokens, laid over whatever is measured."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Self
@@ -9,20 +9,19 @@ from typing import Self
 import numpy as np
 
 from core.arrays import Floats
-from core.contours.measurement.landmarks import UNMENDABLE, Contour, Landmarks, TokenStatus
-from core.contours.measurement.tokens import (
-    HandEdits,
-    Measurements,
-    Onset,
-    Selection,
-    Token,
-    ToneSource,
-    with_landmarks,
+from core.contours.measurement.landmarks import (
+    UNMENDABLE,
+    WITHOUT_SIZE,
+    Contour,
+    Landmarks,
+    TokenStatus,
 )
+from core.contours.measurement.marking import placed, with_landmarks, with_outcome
+from core.contours.measurement.measurements import Measurements
+from core.contours.measurement.selection import Selection
+from core.contours.measurement.tokens import HandEdits, Onset, Token, ToneSource
 
-_NEAREST_VOICING_MS = 12
-_DOUBT = {TokenStatus.OCTAVE_JUMP: 3.0, TokenStatus.CREAKY: 2.0}
-"""On the scale of a measured token's doubt, which is a robust z-score."""
+_HANDLES_APART_MS = 40
 
 
 @dataclass(frozen=True)
@@ -33,7 +32,8 @@ class Correction:
     """The sound's name, or its checksum while it is not among the recordings."""
     at_s: float
     """The middle of the syllable."""
-    marks_s: tuple[float, float] | None = None
+    marks_s: tuple[float | None, float | None] | None = None
+    """L and H. One is None where only the other has been placed in a token that had neither."""
     frames: tuple[tuple[float, float, float], ...] = ()
     """Time, F0 and strength, in place of the nearest that were tracked."""
     is_accepted: bool = False
@@ -122,41 +122,36 @@ def with_frames(
     return replace(correction, frames=tuple(kept.values()), marks_s=None, is_accepted=False)
 
 
+def with_mark(correction: Correction, token: Token, landmark: int, at_ms: float) -> Correction:
+    """L (0) or H (1) is placed, and the other stays where it is, if it has a place."""
+    marks_ms = list(_marks_ms(token))
+    marks_ms[landmark] = at_ms
+    low_s, high_s = (None if ms is None else token.start_s + ms / 1000 for ms in marks_ms)
+    return replace(correction, marks_s=(low_s, high_s))
+
+
 def handles_ms(token: Token) -> tuple[float, float] | None:
     """Where L and H stand, or where to offer them in a token that has none. None if it cannot."""
-    if token.landmarks:
-        return token.landmarks.L_ms, token.landmarks.H_ms
     if token.status in UNMENDABLE or token.contour is None:
         return None
-    window = token.window
-    return (window.vowel_onset_ms + window.syllable_ms) / 2, window.syllable_ms
+    low_ms, high_ms = _marks_ms(token)
+    if low_ms is None:
+        low_ms = (token.window.vowel_onset_ms + token.window.syllable_ms) / 2
+        if high_ms is not None:
+            low_ms = min(low_ms, high_ms - _HANDLES_APART_MS)
+    if high_ms is None:
+        high_ms = max(token.window.syllable_ms, low_ms + _HANDLES_APART_MS)
+    return low_ms, high_ms
 
 
-@lru_cache(maxsize=1)
-def by_doubt(tokens: tuple[Token, ...]) -> list[int]:
-    """Their places, with first those that are unlike the speaker's others, or worth mending."""
-    doubt = np.array(
-        [_DOUBT.get(t.status, -1.0 if t.status in UNMENDABLE else 0.0) for t in tokens]
+def _marks_ms(token: Token) -> tuple[float | None, float | None]:
+    if token.landmarks:
+        return token.landmarks.L_ms, token.landmarks.H_ms
+    if token.review.marks_ms:
+        return token.review.marks_ms
+    return (
+        token.own_marks_ms if token.status in WITHOUT_SIZE and token.own_marks_ms else (None, None)
     )
-    by_speaker = defaultdict(list)
-    for place, token in enumerate(tokens):
-        if token.landmarks:
-            by_speaker[token.speaker].append(place)
-    for places in by_speaker.values():
-        shapes = np.array([list(_shape(tokens[place])) for place in places])
-        offsets = np.abs(shapes - np.median(shapes, axis=0))
-        doubt[places] = (offsets / np.maximum(1.4826 * np.median(offsets, axis=0), 0.02)).max(
-            axis=1
-        )
-    return np.argsort(-doubt, kind="stable").tolist()
-
-
-def _shape(token: Token) -> Iterator[float]:
-    assert token.landmarks is not None
-    marks = token.landmarks
-    syllable_ms = token.window.syllable_ms
-    yield from (marks.L_ms / syllable_ms, marks.H_ms / syllable_ms)
-    yield from np.log([marks.L_hz, marks.H_hz, 1 + marks.M_hz])
 
 
 def _is_for(correction: Correction, token: Token) -> bool:
@@ -174,14 +169,15 @@ def _corrected(token: Token, correction: Correction, selection: Selection) -> To
             )
             edits = replace(edits, has_f0=True)
         if correction.marks_s:
-            found = _placed(
-                contour, 1000 * (np.array(correction.marks_s) - token.start_s), selection.is_fall
+            low_ms, high_ms = (
+                None if at_s is None else 1000 * (at_s - token.start_s)
+                for at_s in correction.marks_s
             )
-            status, marks = (
-                (found, None) if isinstance(found, TokenStatus) else (TokenStatus.OK, found)
-            )
-            token = replace(token, status=status, landmarks=marks)
-            edits = replace(edits, has_marks=True)
+            found: Landmarks | TokenStatus = TokenStatus.ONE_MARK
+            if low_ms is not None and high_ms is not None:
+                found = placed(contour, (low_ms, high_ms), selection.is_fall)
+            token = with_outcome(token, found)
+            edits = replace(edits, marks_ms=(low_ms, high_ms))
     if correction.excluded:
         edits = HandEdits(exclusion=correction.excluded)
         token = replace(token, status=TokenStatus.EXCLUDED, landmarks=None)
@@ -194,16 +190,3 @@ def _patched(contour: Contour, frames: Floats, start_s: float) -> Contour:
     is_patched = apart_ms.min(axis=1) < 3
     f0_hz, strength = np.where(is_patched, frames[1:, nearest], [contour.f0_hz, contour.strength])
     return Contour(contour.time_ms, f0_hz, strength)
-
-
-def _placed(contour: Contour, marks_ms: Floats, is_fall: bool) -> Landmarks | TokenStatus:
-    voiced = ~np.isnan(contour.f0_hz)
-    times = contour.time_ms[voiced]
-    values = contour.f0_hz[voiced]
-    if not len(times) or np.abs(times[:, None] - marks_ms).min(axis=0).max() > _NEAREST_VOICING_MS:
-        return TokenStatus.MARK_UNVOICED
-    low_ms, high_ms = marks_ms.tolist()
-    low_hz, high_hz = np.interp(marks_ms, times, values).tolist()
-    if high_ms <= low_ms or (high_hz >= low_hz if is_fall else high_hz <= low_hz):
-        return TokenStatus.ABSENT
-    return Landmarks(low_ms, high_ms, low_hz, high_hz, low_ms, (low_hz, low_hz, high_hz))

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from core.contours.measurement.tokens import Measurements
+from core.contours.measurement.measurements import Measurements
 from core.contours.model.estimates import PARAMETER_SETS, PARAMETERS, ContourFit, ParameterEstimate
 from core.contours.results import summaries
 from core.contours.results.targets import Targets

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QSplitter, QVBoxLayout
 
 from core.contours.description.overview import groupings, overview
-from core.contours.measurement.tokens import Measurements
+from core.contours.measurement.measurements import Measurements
 from core.contours.results.tables import counts
 from core.project.state import Project
 from gui.plots.overview import OverviewPanel

@@ -11,18 +11,22 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QVBoxLayout, QWidget
 
+from core.contours.corpus.corpus import Recording
 from core.contours.measurement.closeup import Closeup, closeup_of, run_through
+from core.contours.measurement.doubts import advice, doubts
 from core.contours.measurement.landmarks import TokenStatus
-from core.contours.measurement.review import by_doubt, handles_ms, with_frames
-from core.contours.measurement.tokens import Measurements, Token
+from core.contours.measurement.measurements import Measurements
+from core.contours.measurement.review import handles_ms, with_frames, with_mark
+from core.contours.measurement.tokens import Token
 from core.errors import InputError
 from core.project.state import Project
 from core.project.steps import Step
+from gui.contours.landmarks.token_filter import TokenFilter
 from gui.contours.pitch_range import PitchRange
 from gui.playback import Player
 from gui.plots.token import Scene, TokenPanel
 from gui.session import Session
-from gui.widgets.controls import Choice, button, row
+from gui.widgets.controls import Choice, keyed_button, row
 from gui.widgets.grid import Grid
 from gui.widgets.tabs import Tab
 from gui.widgets.text import Text
@@ -45,66 +49,79 @@ class TokensTab(Tab[Project]):
         self._row = 0
         self._by_doubt = True
         self.order = Choice[bool](self._reorder)
+        self.filter = TokenFilter(lambda: self._reorder(self._by_doubt))
         self.tokens = Grid()
+        self.why = Text()
         self.order.offer(_ORDERS, True)
         self.order.setToolTip("A token is doubtful if its L or H is unlike its speaker's others.")
         self.tokens.row_reached.connect(self._show_row)
         self.heading = Text(bold=True)
         self.plot = TokenPanel()
         self.range = PitchRange()
-        self.plot.marks_dragged.connect(self._place_marks)
+        self.plot.mark_dragged.connect(self._place_mark)
         self.plot.candidate_picked.connect(self._take_candidate)
         self.plot.setFocusProxy(self.tokens)
         self.reason = QComboBox(editable=True)
         self.reason.addItems(_REASONS)
         self.reason.setAccessibleName("Reason for excluding")
-        self._accept = self._command(
-            "Accept", "A", self.accept_token, "Mark it as checked, and step on"
+        self._accept = keyed_button(
+            self, "Accept", "A", self.accept_token, "Mark it as checked, and step on"
         )
-        self._candidates = self._command(
-            "Candidates", "C", self._show_token, "Show other values of F0. Click one to take it"
+        self._candidates = keyed_button(
+            self,
+            "Candidates",
+            "C",
+            self._show_token,
+            "Show other values of F0. Click one to take it",
         )
         self._candidates.setCheckable(True)
-        self._retrack = self._command(
-            "Track in this range", "T", self._track_again, "For this token alone"
+        self._retrack = keyed_button(
+            self, "Track in this range", "T", self._track_again, "For this token alone"
         )
         commands = row(
-            self._command("Play", "Space", self._play, "Play what is in view"),
+            keyed_button(self, "Play", "Space", self._play, "Play what is in view"),
             self._accept,
-            self._command(
-                "Exclude", "X", self._exclude, "Leave it out for this reason, and step on"
+            keyed_button(
+                self, "Exclude", "X", self._exclude, "Leave it out for this reason, and step on"
             ),
             self.reason,
-            self._command("Reset", "R", self._reset, "Take back all that was done to this token"),
+            keyed_button(
+                self, "Reset", "R", self._reset, "Take back all that was done to this token"
+            ),
             None,
         )
-        nudges = {"Left": (0, -1), "Right": (0, 1), "Shift+Left": (-1, 0), "Shift+Right": (1, 0)}
-        for keys, steps in nudges.items():
+        nudges = {"Left": (1, -1), "Right": (1, 1), "Shift+Left": (0, -1), "Shift+Right": (0, 1)}
+        for keys, (landmark, way) in nudges.items():
             QShortcut(
                 QKeySequence(keys),
                 self.tokens,
-                partial(self._nudge, steps),
+                partial(self._nudge, landmark, way),
                 context=Qt.ShortcutContext.WidgetShortcut,
             )
         side = QWidget()
         side.setFixedWidth(20 * self.fontMetrics().height())
         left = QVBoxLayout(side)
-        right = QVBoxLayout()
+        self._detail = QWidget()
+        right = QVBoxLayout(self._detail)
+        right.setContentsMargins(0, 0, 0, 0)
         left.setContentsMargins(0, 0, 0, 0)
         left.addWidget(self.order)
+        left.addWidget(self.filter)
         left.addWidget(self.tokens, 1)
         right.addWidget(self.heading)
+        right.addWidget(self.why)
         right.addWidget(self.plot, 1)
         right.addWidget(commands)
         right.addWidget(row(self._candidates, self.range, self._retrack, None))
         layout = QHBoxLayout(self)
         layout.addWidget(side)
-        layout.addLayout(right, 1)
+        layout.addWidget(self._detail, 1)
 
     def display(self, shown: Project) -> None:
         assert shown.measurements is not None
         assert shown.reviewed is not None
         self._measured = shown.reviewed
+        self.filter.offer(shown.reviewed.tokens)
         if shown.measurements.value is not self._raw:
             self._raw = shown.measurements.value
             self._reorder(self._by_doubt)
@@ -112,6 +129,8 @@ class TokensTab(Tab[Project]):
             self._list()
 
     def open_token(self, place: int) -> None:
+        if place not in self._places:
+            self.filter.clear()
         self.tokens.go_to_row(self._places.index(place))
         self.tokens.setFocus()
 
@@ -119,25 +138,18 @@ class TokensTab(Tab[Project]):
         self._player.stop()
         super().hideEvent(event)
 
-    def _command(self, text: str, key: str, act: Callable[[], object], tip: str) -> Any:
-        made = button(f"{text} ({key})", act)
-        made.setToolTip(f"{tip}.")
-        made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        QShortcut(
-            QKeySequence(key),
-            self,
-            made.click,
-            context=Qt.ShortcutContext.WidgetWithChildrenShortcut,
-        )
-        return made
-
     def _reorder(self, is_by_doubt: bool) -> None:
         """By the tokens as they were measured, so that none moves while it is being mended."""
         assert self._raw is not None
         tokens = self._raw.tokens
         before = self.plot.scene_shown
         self._by_doubt = is_by_doubt
-        self._places = by_doubt(tokens) if is_by_doubt else list(range(len(tokens)))
+        self._places = [
+            at for at, one in enumerate(self._measured.tokens) if self.filter.admits(one)
+        ]
+        if is_by_doubt:
+            scores = doubts(tokens)
+            self._places.sort(key=lambda place: -scores[place].score)
         same = (
             at
             for at, place in enumerate(self._places)
@@ -155,15 +167,25 @@ class TokensTab(Tab[Project]):
 
         def cell(at: int, column: int) -> str:
             token = tokens[places[at]]
-            state = token.review.text() if token.landmarks and token.review else token.status
+            state = str(token.status)
+            if token.landmarks:
+                state = token.review.text() or self._doubt(places[at]) or state
             return (token.label, state, token.file)[column]
 
         with QSignalBlocker(self.tokens):
             self.tokens.show_cells(["Syllable", "Status", "File"], len(places), cell)
             self.tokens.setColumnWidth(1, 11 * self.fontMetrics().height())
             self.tokens.go_to_row(self._row)
+        self._detail.setEnabled(bool(places))
         if places:
             self._show_row(self._row)
+        else:
+            self.heading.say("No token is of all these kinds.")
+            self.why.say("")
+
+    def _doubt(self, place: int) -> str:
+        assert self._raw is not None
+        return doubts(self._raw.tokens)[place].text()
 
     def _show_row(self, at: int) -> None:
         self._row = at
@@ -175,19 +197,20 @@ class TokensTab(Tab[Project]):
         token = self._token
         measured = self._measured
         sound = self._sound()
-        recording = next(one for one in measured.corpus.recordings if one.name == token.file)
+        recording = self._recording()
         can_mend = sound is not None and handles_ms(token) is not None
         candidates = None
         if sound and can_mend and self._candidates.isChecked():
             with suppress(InputError):
                 candidates = sound.candidates(self._times_s(), measured.ranges_hz[token.speaker])
-        chosen = [measured.selection.tier, measured.selection.phone_tier, *recording.tiers]
-        tiers = [name for name in dict.fromkeys(chosen) if name in recording.tiers][:3]
+        chosen = [*measured.selection.tiers, *recording.tiers]
+        tiers = [name for name in dict.fromkeys(chosen) if name in recording.tiers]
+        tiers = tiers[: max(3, len(measured.selection.tiers))]
         self.plot.show_scene(
             Scene(
                 token,
                 recording,
-                list(map(str, tiers)),
+                tiers,
                 measured.tracks.get(token.file),
                 sound,
                 candidates,
@@ -203,15 +226,21 @@ class TokensTab(Tab[Project]):
         self.heading.say(
             f"{token.label} at {token.start_s:.2f} s in {token.file}: {outcome}{review}"
         )
+        doubt = self._doubt(self._places[self._row]) if token.landmarks and not token.review else ""
+        self.why.say(f"Doubtful: {doubt}." if doubt else advice(token.status))
         self._accept.setEnabled(token.landmarks is not None)
         for control in (self._candidates, self._retrack, self.range):
             control.setEnabled(can_mend)
 
+    def _recording(self) -> Recording:
+        return next(one for one in self._measured.corpus.recordings if one.name == self._token.file)
+
     def _sound(self) -> Closeup | None:
         corpus = self._measured.corpus
-        name = self._token.file
+        recording = self._recording()
+        tracker = self._measured.tracker(recording.speaker)
         with suppress(InputError):
-            return closeup_of(corpus.folder / name, name, corpus)
+            return closeup_of(corpus.folder / recording.name, recording.end_s, tracker, corpus)
         return None
 
     def _times_s(self) -> Any:
@@ -244,16 +273,17 @@ class TokensTab(Tab[Project]):
     def _reset(self) -> None:
         self._correct(lambda _: None)
 
-    def _place_marks(self, low_ms: float, high_ms: float) -> None:
-        if high_ms <= low_ms:
+    def _place_mark(self, landmark: int, at_ms: float) -> None:
+        token = self._token
+        marks = token.landmarks
+        if marks and (at_ms <= marks.L_ms if landmark else at_ms >= marks.H_ms):
             self._show_token()  # puts the handle back
             return
-        low_s, high_s = (self._token.start_s + at_ms / 1000 for at_ms in (low_ms, high_ms))
-        self._correct(partial(replace, marks_s=(low_s, high_s)))
+        self._correct(lambda old: with_mark(old, token, landmark, at_ms))
 
-    def _nudge(self, steps: tuple[int, int]) -> None:
-        if places := handles_ms(self._token):
-            self._place_marks(*np.add(places, np.multiply(steps, _NUDGE_MS)).tolist())
+    def _nudge(self, landmark: int, way: int) -> None:
+        if self._places and (places := handles_ms(self._token)):
+            self._place_mark(landmark, places[landmark] + way * _NUDGE_MS)
 
     def _take_candidate(self, frame: int, f0_hz: float) -> None:
         scene = self.plot.scene_shown

@@ -7,7 +7,7 @@ from typing import Any
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QGridLayout, QListWidget, QListWidgetItem
 
-from core.contours.measurement.tokens import PAUSE, TONELESS, Onset, ToneSource
+from core.contours.measurement.tokens import PAUSE, TONELESS, UNLABELLED, Onset, ToneSource
 from core.project.state import Project, Recordings
 from gui.fonts import ipa_font
 from gui.session import Session
@@ -55,8 +55,12 @@ class ContextTab(Tab[Project]):
         review = shown.review
         self.onset.offer(_ONSETS, review.onset)
         self.sandhi.offer(_SANDHI, (selection.with_sandhi, review.source))
-        tones = [*corpus.tone_tiers[corpus.tier(selection.tier)].tones, TONELESS, PAUSE]
-        names = {TONELESS: "a syllable with no tone", PAUSE: "a pause"}
+        tones = [*corpus.tiers[str(selection.tier)].labels, TONELESS, UNLABELLED, PAUSE]
+        names = {
+            TONELESS: "a syllable with no tone",
+            UNLABELLED: "speech with no label",
+            PAUSE: "a pause",
+        }
         for side, choices in self.lists.items():
             with QSignalBlocker(choices):
                 if tones != self._tones:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QHBoxLayout, QInputDialog, QVBoxLayout
 
 from core.contours.corpus.corpus import Corpus
 from core.contours.corpus.naming import PathField
-from core.contours.measurement.tokens import Selection
+from core.contours.measurement.selection import Selection
 from core.project.state import Project, Recordings
 from core.tables.codes import plain_codes
 from core.tables.table import natural_order

@@ -2,18 +2,19 @@ import numpy as np
 import pytest
 
 from core.contours.corpus.opening import open_corpus
+from core.contours.description.notes import NoInterval
 from core.contours.description.rises import rises_of_measurements, rises_of_table
 from core.contours.measurement.landmarks import TokenStatus
 from core.contours.measurement.measuring import measure
-from core.contours.measurement.tokens import Direction, Selection
+from core.contours.measurement.selection import Direction, Selection
 from core.errors import InputError
 from core.progress import unreported
 from core.tables.reader import read_table
-from tests.making import write_corpus, write_utterance, write_voice
+from tests.making import write_corpus, write_textgrid, write_utterance, write_voice
 
 
 def measured(pool, folder, tone="2", **options):
-    return measure(open_corpus(folder), Selection(tone, **options), pool, unreported)
+    return measure(open_corpus(folder), Selection((tone,), **options), pool, unreported)
 
 
 def test_known_rises_are_measured_in_a_low_and_a_high_voice(pool, tmp_path):
@@ -35,7 +36,9 @@ def test_speakers_are_told_from_rates_among_the_folders(tmp_path, layout):
     for who in ("S1", "S2"):
         for rate in ("fast", "slow"):
             write_utterance(tmp_path / layout.format(who=who, rate=rate) / "a")
-    assert {recording.speaker for recording in open_corpus(tmp_path).recordings} == {"S1", "S2"}
+    recordings = open_corpus(tmp_path).recordings
+    assert len(recordings) == 4
+    assert all(one.speaker in ("S1", "S2") and one.speaker in one.name for one in recordings)
 
 
 def test_measurements_and_their_exported_table_give_the_same_rises(pool, tmp_path):
@@ -57,11 +60,20 @@ def test_a_falling_tone_is_measured_as_a_fall(pool, tmp_path):
     assert found.tokens[0].landmarks.M_hz == pytest.approx(70, rel=0.06)
 
 
-def test_a_token_before_a_pause_has_no_interval_unless_anchored_to_the_syllable(pool, tmp_path):
-    write_utterance(tmp_path / "a")
-    assert measured(pool, tmp_path, "3").tokens[0].status is TokenStatus.BEFORE_PAUSE
-    (token,) = measured(pool, tmp_path, "3", anchor_to_syllable=True).tokens
-    assert (token.vowel_onset_ms, token.interval_ms) == (0, pytest.approx(300))
+def test_a_rise_before_a_pause_is_measured_and_left_out_only_of_a_fit_that_needs_its_interval(
+    pool, tmp_path
+):
+    write_corpus(tmp_path, tokens=21)
+    write_voice(tmp_path / "final.wav", [(0.1, 180), (0.25, 180), (0.4, 240)], 0.8)
+    phones = [(0, 0.1, ""), (0.1, 0.19, "m"), (0.19, 0.4, "a2"), (0.4, 0.8, "")]
+    write_textgrid(tmp_path / "final.TextGrid", {"phones": phones})
+    found = measured(pool, tmp_path)
+    final = found.tokens[0]
+    assert (final.status, final.context.next_tone) == (TokenStatus.OK, "pause")
+    assert final.landmarks.H_ms == pytest.approx(300, abs=15)
+    rises = rises_of_measurements(found)
+    assert (len(rises), rises.notes) == (21, (NoInterval(1),))
+    assert len(rises_of_measurements(measured(pool, tmp_path, anchor_to_syllable=True))) == 22
 
 
 def test_bad_files_are_named_and_stop_nothing_else(pool, tmp_path):
@@ -81,10 +93,10 @@ def test_bad_files_are_named_and_stop_nothing_else(pool, tmp_path):
         "short.wav": TokenStatus.UNREADABLE,
     }
     assert [problem.split(":")[0] for problem in found.problems] == [
-        "cut.wav cannot be read as a sound",
+        "cut.wav lasts 0.28 s but its TextGrid runs to 1.10 s, so they do not belong together.",
         "garbled.wav cannot be read as a sound",
         "short.wav lasts 0.80 s but its TextGrid runs to 1.10 s, so they do not belong together.",
-        "alone.wav has no TextGrid of the same name beside it.",
+        "alone.wav has no TextGrid of the same name.",
         "badgrid.TextGrid cannot be read as a TextGrid",
     ]
 
@@ -95,7 +107,7 @@ def test_what_leaves_nothing_to_measure_is_refused(pool, tmp_path):
     write_utterance(tmp_path / "a")
     with pytest.raises(InputError, match=r"no tone “7”\. Its tones are 1, 2 and 3"):
         measured(pool, tmp_path, "7")
-    with pytest.raises(InputError, match=r"tier “words”\. There are tones on “phones”"):
+    with pytest.raises(InputError, match=r"tier “words”\. Their tiers are “phones”"):
         measured(pool, tmp_path, tier="words")
     (tmp_path / "a.wav").write_text("not a sound")
     with pytest.raises(InputError, match=r"a\.wav cannot be read as a sound"):
@@ -104,10 +116,10 @@ def test_what_leaves_nothing_to_measure_is_refused(pool, tmp_path):
 
 @pytest.mark.parametrize(
     ("folder", "listed", "before_pause", "least"),
-    [("sentences", 144, 11, 40), ("aligner", 4, 1, 1), ("citation", 3, 0, 3)],
+    [("sentences", 144, 11, 80), ("aligner", 4, 1, 1), ("citation", 3, 3, 3), ("chao", 17, 12, 5)],
 )
 def test_real_recordings_list_every_token(pool, reference, folder, listed, before_pause, least):
-    statuses = [token.status for token in measured(pool, reference / "speech" / folder).tokens]
-    assert len(statuses) == listed
-    assert statuses.count(TokenStatus.BEFORE_PAUSE) == before_pause
-    assert statuses.count(TokenStatus.OK) >= least
+    tokens = measured(pool, reference / "speech" / folder).tokens
+    assert len(tokens) == listed
+    assert sum(token.context.next_tone == "pause" for token in tokens) == before_pause
+    assert sum(token.status is TokenStatus.OK for token in tokens) >= least

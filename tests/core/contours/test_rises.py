@@ -52,7 +52,7 @@ def test_anchoring_to_the_syllable_needs_no_vowel_onsets(frame):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda f: f[:19], "has 19 usable tokens.*at least 20"),
+        (lambda f: f[:19], "19 usable tokens.*at least 20"),
         (lambda f: f.drop(columns="H_ms"), "no column “H_ms”"),
         (lambda f: f.drop(columns="interval_ms"), "no column “interval_ms”.*anchor"),
         (lambda f: f.assign(M_hz=["big", *f.M_hz[1:]]), "row 2, column “M_hz”: “big” is not a"),

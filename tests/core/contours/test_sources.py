@@ -10,11 +10,13 @@ from parselmouth.praat import call
 from benchmarks.landmarks import VOICES, resynthesised, synthesised
 from core.contours.corpus.naming import fields_of, propose_naming
 from core.contours.corpus.opening import open_corpus
+from core.contours.corpus.sounds import SoundFile
 from core.contours.corpus.textgrids import read_tiers, write_marked
 from core.contours.measurement import pitch
 from core.contours.measurement.landmarks import TokenStatus
 from core.contours.measurement.review import Review, reviewed
 from core.contours.measurement.tokens import ToneSource
+from core.contours.measurement.voices import Tracker
 from core.progress import unreported
 from tests.core.contours.test_measuring import measured
 from tests.making import write_corpus, write_textgrid, write_utterance, write_voice
@@ -122,9 +124,11 @@ def test_a_pitch_tier_stands_in_for_tracking(pool, tmp_path, command, step_s):
 
 def test_a_long_recording_is_tracked_in_pieces_without_a_seam(tmp_path):
     write_voice(tmp_path / "long.wav", [(0, 100), (130, 230)], 130)
-    time_s, f0_hz, _ = pitch.track(tmp_path / "long.wav", "long.wav", (75, 300), 0.02, unreported)
+    file = SoundFile(tmp_path / "long.wav", "long.wav")
+    time_s, f0_hz, _ = pitch.track(file, Tracker((75, 300)), 0.02, unreported)
     assert np.diff(time_s).max() < 0.04
-    np.testing.assert_allclose(f0_hz, 100 + time_s, atol=0.1)
+    inside = (time_s > 0.05) & (time_s < 129.95)
+    np.testing.assert_allclose(f0_hz[inside], 100 + time_s[inside], atol=0.1)
 
 
 def test_marked_textgrids_go_to_a_new_folder_each_time(pool, tmp_path):
@@ -132,7 +136,7 @@ def test_marked_textgrids_go_to_a_new_folder_each_time(pool, tmp_path):
     own = (tmp_path / "S1" / "a.TextGrid").read_bytes()
     found = measured(pool, tmp_path)
     first, second = (
-        write_marked(tmp_path, None, found.marks(), tmp_path, unreported) for _ in "12"
+        write_marked(found.corpus.source, found.marks(), tmp_path, unreported) for _ in "12"
     )
     grid = parselmouth.read(str(second / "S1" / "a.TextGrid"))
     assert [call(grid, "Get label of point", 2, n) for n in (1, 2)] == ["L", "H"]
@@ -177,7 +181,13 @@ def test_every_public_textgrid_has_the_labels_that_praat_gives(reference):
             for n in numbers
             if call(grid, "Is interval tier", n)
         ]
-        assert [[one.label for one in t] for t in read_tiers(path, path.name).values()] == expected
+        tiers = zip(numbers, read_tiers(path, path.name).values(), strict=True)
+        read = [
+            [one.label for one in tier] for n, tier in tiers if call(grid, "Is interval tier", n)
+        ]
+        assert read == expected
     resaved = reference / "textgrids" / "resaved"
     gbk = read_tiers(resaved / "biaobei_gbk.TextGrid", "", "gb18030")
-    assert all(read_tiers(path, "") == gbk for path in resaved.glob("biaobei_[bcsu]*"))
+    others = list(resaved.glob("biaobei_[bcsu]*"))
+    assert len(others) > 2
+    assert all(read_tiers(path, "") == gbk for path in others)

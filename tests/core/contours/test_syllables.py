@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.contours.corpus.syllables import Interval, find_syllables, holds_phones, tone_of
+from core.contours.corpus.syllables import Interval, find_syllables, tone_of
 from core.contours.corpus.textgrids import read_tiers
+from core.contours.corpus.tiers import TierKind, summarise
 from tests.making import write_textgrid
 
 
@@ -42,7 +43,7 @@ def test_tones_are_read_from_labels(label, tone):
 )
 def test_syllables_and_vowel_onsets_are_found(labels, expected):
     intervals = tier(labels.split())
-    (stretch,) = find_syllables(intervals, holds_phones(intervals))
+    (stretch,) = find_syllables(intervals, summarise("", intervals).kind is TierKind.PHONES)
     assert [(s.label, s.vowel_onset_s, s.has_obstruent) for s in stretch] == expected
 
 
@@ -79,7 +80,9 @@ def test_a_textgrid_keeps_its_labels(tmp_path, saved_as, chosen):
 
 def test_every_form_of_one_real_textgrid_reads_alike(reference):
     expected = read_tiers(reference / "speech" / "sentences" / "000001.TextGrid", "")
-    for path in (reference / "textgrids" / "resaved").glob("biaobei*"):
+    paths = list((reference / "textgrids" / "resaved").glob("biaobei*"))
+    assert len(paths) > 3
+    for path in paths:
         tiers = read_tiers(path, path.name, "gbk" if "gbk" in path.name else None)
         for name, intervals in expected.items():
             assert [i.label for i in tiers[name]] == [i.label for i in intervals], path.name

@@ -12,6 +12,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from core.contours.cutting.pieces import CutRecording, Piece
+from core.contours.cutting.word_list import WordList
 from core.contours.measurement.review import Correction, Review, unplaced
 from core.contours.model.estimates import ContourSettings
 from core.errors import InputError
@@ -83,12 +85,19 @@ def test_random_projects_reopen_to_the_same_state(whole, tmp_path):
         st.builds(Roles, **dict.fromkeys(["item", "low", "predictors", "interactions"], ...)),
         st.builds(Exclusions, **dict.fromkeys(["kinds", "participants", "rows"], ...)),
     )
+    pieces = st.lists(
+        st.builds(Piece, finite, finite, finite, name=..., is_skipped=...), max_size=3
+    )
+    cut = st.builds(CutRecording, st.just("a.wav"), finite, pieces.map(tuple))
+    source = st.just(whole.contours.corpus.source)
+    word_lists = st.builds(WordList, source, st.tuples(cut), words=..., repetitions=...)
     choices = {
         "stimuli": st.builds(Stimuli, CELLS.map(tuple), st.just(("mine",)), source=LEXICONS),
         "specification": st.builds(ListSpecification, balanced=..., left_out=..., seed=...),
         "ratings": st.none() | ratings,
         "ratings_settings": st.builds(RatingsSettings, form=..., seed=..., sampling=...),
         "ratings_fits": st.just(()),
+        "word_list": st.none() | word_lists,
         "grid": st.none() | st.from_type(ModelGrid),
         "earlier_multiverses": st.just(()),
         "contours": st.none() | st.builds(MeasuredTable, TABLES, st.booleans()),

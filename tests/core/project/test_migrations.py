@@ -53,9 +53,15 @@ def test_the_schema_shows_a_change_deep_inside():
     assert schema(root(int)) == schema(root(int)) != schema(root(float))
 
 
-def test_the_results_of_both_studies_open_as_current(sliders, ordinal):
-    assert all(map(sliders.is_current, (Step.RATINGS_MODEL, Step.LANDMARKS, Step.CONTOUR_MODEL)))
+def test_fits_of_ratings_and_of_a_table_open_as_current(sliders, ordinal):
+    assert sliders.is_current(Step.RATINGS_MODEL)
     assert all(map(ordinal.is_current, (Step.RATINGS_MODEL, Step.CONTOUR_MODEL)))
+
+
+def test_what_the_earlier_tracker_measured_is_kept_but_out_of_date(sliders):
+    assert "raw autocorrelation" in sliders.reviewed.method()
+    assert sliders.contour_fit is not None
+    assert not any(map(sliders.is_current, (Step.LANDMARKS, Step.CONTOUR_MODEL)))
 
 
 def test_stimuli_and_generated_nonwords_are_kept(sliders):

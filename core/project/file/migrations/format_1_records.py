@@ -70,12 +70,21 @@ def reshape(record: dict[str, Json]) -> None:
         case "Trials" | "Rises":
             record["notes"] = [{"@": "EarlierNote", "words": words} for words in record["notes"]]
         case "Corpus":
-            del record["name"], record["fields"]
+            del record["name"], record["fields"], record["tone_tiers"], record["phone_tiers"]
+            source = {name: record.pop(name) for name in ("folder", "encoding")}
+            record["source"] = {"@": "Source", **source}
+            record["tiers"] = []
+        case "Selection":
+            record["tones"] = [record.pop("tone")]
+        case "SearchWindow":
+            del record["before_pause"]
+        case "Measurements":
+            record["unfiltered"] = [speaker for speaker, _ in record["ranges_hz"]]
         case "Naming":
             for role in ("speaker", "condition"):
                 record[role] = _path_field(record[role])
         case "Recordings":
-            folder = PurePosixPath(record["corpus"]["folder"])
+            folder = PurePosixPath(record["corpus"]["source"]["folder"])
             record["is_example"] = folder.name == "the synthesised example"
         case "Token":
             del record["review"]

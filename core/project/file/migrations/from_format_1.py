@@ -1,13 +1,17 @@
 """Format 1 to format 2.
 
 Format 1's effects were averages over the study's own participants and items, with intervals that
-were too narrow. Its results also held the names of people and files.
+were too narrow. Its results also held the names of people and files, and its landmarks were found
+by rules that could cut a peak off.
 """
 
 from dataclasses import replace
 
+from core.contours.corpus.corpus import Corpus
+from core.contours.corpus.tiers import summaries
 from core.contours.description.rises import RECORDINGS, TABLE, speaker_column
-from core.contours.measurement.tokens import Measurements, Selection
+from core.contours.measurement.measurements import Measurements
+from core.contours.measurement.selection import Reach, Selection
 from core.contours.model.estimates import ContourFit
 from core.fingerprints import fingerprint
 from core.pool import InProcess
@@ -30,7 +34,22 @@ from core.tables.codes import Key, key_for, speaker_key
 
 
 def complete(project: Project) -> Project:
-    return _with_speakers_coded(_with_ratings_renewed(project))
+    return _with_speakers_coded(_with_tiers_summarised(_with_ratings_renewed(project)))
+
+
+def _with_tiers_summarised(project: Project) -> Project:
+    def summarised(corpus: Corpus) -> Corpus:
+        return replace(corpus, tiers=summaries(one.tiers for one in corpus.recordings))
+
+    contours = project.contours
+    if isinstance(contours, Recordings):
+        contours = replace(contours, corpus=summarised(contours.corpus))
+    if measurements := project.measurements:
+        measured = measurements.value
+        selection = replace(measured.selection, reach=Reach.NEXT_SYLLABLE)
+        measured = replace(measured, corpus=summarised(measured.corpus), selection=selection)
+        measurements = replace(measurements, value=measured, revision=NEVER_CURRENT)
+    return replace(project, contours=contours, measurements=measurements)
 
 
 def _with_ratings_renewed(project: Project) -> Project:
@@ -106,6 +125,7 @@ def _coded_measurements(measured: Measurements, earlier: Key) -> Measurements:
         selection=_coded(measured.selection, key),
         tokens=tuple(replace(token, speaker=key[token.speaker]) for token in measured.tokens),
         ranges_hz={key[who]: own for who, own in measured.ranges_hz.items()},
+        unfiltered=tuple(key[who] for who in measured.unfiltered),
         medians_hz={key[who]: own for who, own in measured.medians_hz.items()},
     )
 

@@ -1,0 +1,1 @@
+"""From recordings of a word list to TextGrids."""
