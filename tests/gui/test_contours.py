@@ -150,7 +150,7 @@ def test_tokens_are_played_accepted_and_excluded_by_key_and_exported(
     person.choose_file("Save table", tmp_path / "tokens.csv")
     assert list(pd.read_csv(tmp_path / "tokens.csv").review[:2]) == ["accepted", "bad tracking"]
     person.choose_file("Save TextGrids", tmp_path)
-    assert len(list((tmp_path / "TextGrids with L and H").iterdir())) == 24
+    assert len(list((tmp_path / "TextGrids with L and H").iterdir())) == 25
 
 
 def test_an_octave_error_is_mended_by_a_candidate_or_by_a_range(landmarks, person, window, qtbot):

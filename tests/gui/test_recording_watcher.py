@@ -2,6 +2,7 @@
 
 import copy
 import os
+from dataclasses import fields
 
 import pytest
 from PySide6.QtCore import QEvent, Qt
@@ -25,7 +26,8 @@ def come_back_to(window):
 
 def contents(project):
     """All that can be changed in place."""
-    held = [*vars(project.contours).items(), *vars(project.contours.corpus).items()]
+    records = project.contours, project.contours.corpus
+    held = [(one.name, getattr(record, one.name)) for record in records for one in fields(record)]
     return {name: copy.copy(value) for name, value in held if isinstance(value, list | dict)}
 
 
