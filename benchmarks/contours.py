@@ -8,7 +8,8 @@ from pathlib import Path
 from benchmarks.plain_scipy import log_likelihood
 from benchmarks.studies import write_table
 from benchmarks.timing import BATCH, at_least, at_most, process_s, timed
-from core.contours.description.rises import Rises, rises_of_table
+from core.contours.description.rises import Rises
+from core.contours.description.rises_table import rises_of_table
 from core.contours.model.bootstrap import prepare
 from core.contours.model.estimates import ContourSettings
 from core.contours.model.estimation import estimate

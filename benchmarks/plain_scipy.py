@@ -7,7 +7,8 @@ import numpy as np
 from scipy.optimize import dual_annealing
 
 from core.arrays import Floats
-from core.contours.description.rises import Rises, rises_of_table
+from core.contours.description.rises import Rises
+from core.contours.description.rises_table import rises_of_table
 from core.contours.model.parameter_ranges import ranges_from_data
 from core.tables.reader import read_table
 

@@ -65,9 +65,9 @@ def add_menus(
     go = bar.addMenu("&Go")
     go.addAction("Start", "Ctrl+0", partial(side_bar.go_to, None))
     for number, page in enumerate(PAGES.values(), start=1):
-        go.addAction(
-            f"{page.study}: {page.name}", f"Ctrl+{number}", partial(side_bar.go_to, page.step)
-        )
+        action = go.addAction(f"{page.study}: {page.name}", partial(side_bar.go_to, page.step))
+        if number <= 9:
+            action.setShortcut(f"Ctrl+{number}")
     _add_help(window, side_bar)
 
 

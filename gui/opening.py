@@ -51,12 +51,17 @@ class Opener:
         if path := choose_table(self._parent, "Open a table of L, H and M"):
             self.open(Step.RECORDINGS, path)
 
+    def ask_for_f0_table(self) -> None:
+        if path := choose_table(self._parent, "Open a table of F0 by time"):
+            self.open(Step.TONES, path)
+
     def begin(self, step: Step | None, act: Callable[[], None]) -> None:
         """A new study takes a new project, rather than the place of this one's data."""
         project = self._session.project
         held = {
             Step.RATINGS: project.ratings,
             Step.RECORDINGS: project.contours or project.word_list,
+            Step.TONES: project.f0_table,
         }
         is_taken = held.get(step) if step else any(held.values())
         if not is_taken or self.project_files.new():
@@ -82,7 +87,9 @@ class Opener:
         """With no step, it goes to the study that its contents suggest."""
         if step is Step.STIMULI:
             self._session.start(stimulus_actions.open_stimuli(path, encoding, sheet))
-        elif step is not Step.RECORDINGS:
+        elif step is Step.TONES and not path.is_dir():
+            self._session.start(contour_actions.open_f0_table(path, encoding, sheet))
+        elif step not in (Step.RECORDINGS, Step.TONES):
             self.open_all(step, [path])
         elif path.is_dir():
             self._session.start(contour_actions.open_recordings(path))

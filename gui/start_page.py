@@ -45,6 +45,9 @@ class StartPage(QWidget):
                     "New study from a table of measurements…": partial(
                         opener.begin, Step.RECORDINGS, opener.ask_for_measurements
                     ),
+                    "New study from a table of F0 by time…": partial(
+                        opener.begin, Step.TONES, opener.ask_for_f0_table
+                    ),
                     "Example: synthesised recordings": opener.contours_example,
                 },
             )

@@ -167,3 +167,31 @@ def write_corpus(folder, tokens=24, seed=1):
         size_hz = random.normal(40 + 80 * syllable_s, 4)
         write_utterance(folder / f"take{index:02}", syllable_s, low_s, high_s, size_hz=size_hz)
     return folder
+
+
+def f0_frame(*arguments):
+    header, *rows = simulate_f0(*arguments)
+    return pd.DataFrame(rows, columns=header).astype({"time": float, "f0": float})
+
+
+def simulate_f0(shapes, speakers, tokens=6, seed=1):
+    """Rows of a long table of F0, headers first. `shapes` gives each tone's Chao value."""
+    random = np.random.default_rng(seed)
+    rows = [["speaker", "token", "tone", "time", "f0"]]
+
+    def wobble(size):
+        return random.normal(0, size, 4)
+
+    for speaker in range(1, speakers + 1):
+        floor_hz = random.uniform(80, 200)
+        for tone, shape in shapes.items():
+            own = wobble(0.4)
+            for _ in range(tokens):
+                token = str(len(rows))
+                shares = np.linspace(0, 1, frames := random.integers(20, 40))
+                levels = np.interp(shares, np.linspace(0, 1, len(shape)), list(map(int, shape)))
+                semitones = 2.5 * levels + random.normal(0, 0.05, frames)
+                semitones += np.interp(shares, np.linspace(0, 1, 4), own + wobble(0.4))
+                for frame, hz in enumerate(floor_hz * 2 ** (semitones / 12)):
+                    rows.append([f"S{speaker}", token, tone, f"{frame / 100:.2f}", f"{hz:.2f}"])
+    return rows

@@ -5,7 +5,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Sequence
 
-from core.batch import contours, projects, ratings, ratings_models, stimuli
+from core.batch import contours, projects, ratings, ratings_models, stimuli, tones
 from core.batch.command import Answer
 from core.batch.outputs import refuse_unsafe_outputs
 from core.errors import InputError, explain
@@ -44,7 +44,7 @@ def _parser(draw: Draw) -> ArgumentParser:
         )
         return made
 
-    for subject in (stimuli, ratings, ratings_models, contours):
+    for subject in (stimuli, ratings, ratings_models, contours, tones):
         subject.add_commands(new)
     projects.add_commands(new, draw)
     return parser

@@ -1,6 +1,7 @@
 """The commands that measure and fit contours."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -15,11 +16,15 @@ from core.batch.command import (
     open_table,
     show_progress,
 )
+from core.contours.corpus.corpus import Corpus
 from core.contours.corpus.opening import open_corpus
 from core.contours.corpus.source import Source
 from core.contours.cutting.jobs import cut_at_pauses, open_word_list, write_textgrids
 from core.contours.cutting.word_list import ALIGNER_ADVICE, WORD_HEADERS, words_of
-from core.contours.description.rises import rises_of_table
+from core.contours.description import survival
+from core.contours.description.alignment import alignment_of
+from core.contours.description.rises import Rises
+from core.contours.description.rises_table import ROLES, RiseColumns, rises_of_table
 from core.contours.measurement import measuring
 from core.contours.measurement.landmarks import Definition
 from core.contours.measurement.selection import Direction, Reach, Selection
@@ -29,20 +34,16 @@ from core.contours.results import summaries
 from core.contours.results.targets import weigh_targets
 from core.errors import InputError
 from core.pool import Pool
+from core.wording import listed
 
 
 def add_commands(new: NewCommand) -> None:
     landmarks = new("measure", "measure L, H and M", _measure)
-    landmarks.add_argument("folder", type=Path, metavar="FOLDER")
+    add_corpus_options(landmarks)
     landmarks.add_argument(
         "--tone", required=True, action="append", metavar="LABEL", help="such as 2, ˧˥ or L*H"
     )
-    landmarks.add_argument("--tier", metavar="T", help="the tier with the tones")
-    landmarks.add_argument("--syllables", metavar="T", help="the tier with the syllables")
-    landmarks.add_argument("--phones", metavar="T", help="the tier with the phones or vowels")
     landmarks.add_argument("--points", metavar="T", help="take L and H from this point tier")
-    landmarks.add_argument("--channel", type=counting_number, metavar="N")
-    landmarks.add_argument("--textgrids", type=Path, metavar="FOLDER", help="if they lie elsewhere")
     landmarks.add_argument("--reach", type=Reach, choices=list(Reach), help="how late H may lie")
     landmarks.add_argument("--direction", type=Direction, choices=list(Direction))
 
@@ -67,36 +68,70 @@ def add_commands(new: NewCommand) -> None:
     contours.add_argument("--by", metavar="COL", help="also fit each speaker or condition alone")
     contours.add_argument("--supplement", action="store_true", help="search as the supplement did")
     contours.add_argument("--targets", action="store_true", help="print which targets are needed")
-    for parser in (landmarks, contours):
+
+    alignment = new("alignment", "print the landmarks' means or regressions", _alignment)
+    alignment.add_argument("file", type=Path, metavar="FILE")
+    add_sheet(alignment)
+    alignment.add_argument("--by", metavar="COL", help="a condition")
+    alignment.add_argument("--regressions", action="store_true", help="in place of the means")
+    for parser in (contours, alignment):
+        parser.add_argument("--semitones", action="store_true", help="M in semitones")
+        parser.add_argument(
+            "--column",
+            action="append",
+            default=[],
+            type=_role,
+            metavar="ROLE=COL",
+            help=", ".join(ROLES),
+        )
+    for parser in (landmarks, contours, alignment):
         parser.add_argument(
             "--anchor-to-syllable", action="store_true", help="anchor H to the syllable, as L is"
         )
 
 
-def _measure(options: Namespace, pool: Pool) -> Answer:
-    measuring.warm_up(pool)
+def add_corpus_options(parser: ArgumentParser) -> None:
+    parser.add_argument("folder", type=Path, metavar="FOLDER")
+    parser.add_argument("--tier", metavar="T", help="the tier with the tones")
+    parser.add_argument("--syllables", metavar="T", help="the tier with the syllables")
+    parser.add_argument("--phones", metavar="T", help="the tier with the phones or vowels")
+    parser.add_argument("--channel", type=counting_number, metavar="N")
+    parser.add_argument("--textgrids", type=Path, metavar="FOLDER", help="if they lie elsewhere")
+
+
+def corpus_of(options: Namespace) -> Corpus:
     source = replace(
         _source(options.folder), encoding=options.encoding, textgrid_folder=options.textgrids
     )
-    corpus = open_corpus(source, show_progress)
-    selection = Selection(
-        tuple(options.tone),
+    return open_corpus(source, show_progress)
+
+
+def selection_of(options: Namespace, tones: Sequence[str]) -> Selection:
+    return Selection(
+        tuple(tones),
         options.tier,
-        options.direction,
-        options.anchor_to_syllable,
         syllable_tier=options.syllables,
         phone_tier=options.phones,
+        channel=options.channel,
+    )
+
+
+def _measure(options: Namespace, pool: Pool) -> Answer:
+    measuring.warm_up(pool)
+    corpus = corpus_of(options)
+    selection = replace(
+        selection_of(options, options.tone),
+        direction=options.direction,
+        anchor_to_syllable=options.anchor_to_syllable,
         point_tier=options.points,
         uses_points=True if options.points else None,
         reach=options.reach,
-        channel=options.channel,
         with_sandhi=options.sandhi,
         definition=Definition(options.low == "minimum", options.high == "elbow"),
     )
     found = measuring.measure(corpus, selection, pool, show_progress)
     notes = [corpus.summary(), *found.problems, found.tiers_used(), found.method(), found.summary()]
-    if agreement := found.agreement():
-        notes.append(agreement)
+    notes += filter(None, [survival.sentence(found), found.agreement()])
     return found.sheet(), notes
 
 
@@ -128,17 +163,38 @@ def _source(path: Path) -> Source:
     return Source.of_paths([path]) if path.is_file() else Source(path)
 
 
+def _role(text: str) -> tuple[str, str]:
+    role, sign, header = text.partition("=")
+    if not sign or role not in ROLES:
+        raise ArgumentTypeError(f"write a role, = and a header. The roles are {listed(ROLES)}")
+    return role, header
+
+
+def _rises(options: Namespace) -> Rises:
+    chosen = RiseColumns(**dict(options.column))
+    return rises_of_table(
+        open_table(options), options.anchor_to_syllable, chosen, options.semitones
+    )
+
+
+def _alignment(options: Namespace, _pool: Pool) -> Answer:
+    rises = _rises(options)
+    found = alignment_of(rises, options.by and rises.division_called(options.by))
+    notes = [rises.summary(), *rises.note_texts(), found.sentence()]
+    return found.lines_sheet() if options.regressions else found.means_sheet(), notes
+
+
 def _fit_contours(options: Namespace, pool: Pool) -> Answer:
     warm_up(pool)
-    rises = rises_of_table(open_table(options), options.anchor_to_syllable)
+    rises = _rises(options)
     settings = ContourSettings(
         pooled=options.pooled, seed=options.seed, as_supplement=options.supplement, by=options.by
     )
     if options.no_intervals or options.targets:
         settings = replace(settings, resamples=0)
     fit = fit_contours(rises, settings, pool, show_progress)
-    notes = [*summaries.notes(fit), summaries.headline(fit)]
-    notes += summaries.warnings(fit)
+    notes = [*summaries.notes(fit), summaries.headline(fit), summaries.comparison(fit)]
+    notes += filter(None, [*summaries.warnings(fit), summaries.outlook(fit)])
     if options.targets:
         targets = weigh_targets(fit, pool, show_progress)
         return targets.sheet(), [*notes, summaries.targets_sentence(fit, targets)]

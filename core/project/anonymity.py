@@ -6,7 +6,7 @@ or that the user has picked, are kept. Participants, speakers and their files be
 
 from dataclasses import replace
 
-from core.contours.description.rises import speaker_column
+from core.contours.tones.from_table import F0Table
 from core.project.state import MeasuredTable, Project, Recordings
 from core.project.study import Ratings, Study
 from core.ratings.importers.responses import Request
@@ -20,6 +20,7 @@ def anonymised(project: Project) -> Project:
     return replace(
         project,
         imported=None,
+        f0_table=project.f0_table and _f0_table(project.f0_table),
         ratings=_ratings(project.study, rating_columns_in_use(project)) if project.study else None,
         contours=_measured(project, contours) if isinstance(contours, MeasuredTable) else contours,
     )
@@ -53,8 +54,10 @@ def keys(project: Project) -> dict[str, Key]:
         case Recordings(corpus=corpus):
             found["speaker"] = corpus.speaker_key()
             found["recording"] = corpus.recording_key()
-        case MeasuredTable(table=table) if speakers := speaker_column(table):
+        case MeasuredTable() if speakers := project.contours.roles.get("speaker"):
             found["speaker"] = speaker_key(speakers)
+    if project.f0_table and (speakers := project.f0_table.column("speaker")):
+        found["speaker in the table of F0"] = speaker_key(speakers)
     return found
 
 
@@ -94,7 +97,7 @@ def _emptied(column: Column) -> Column:
 
 def _measured(project: Project, measured: MeasuredTable) -> MeasuredTable:
     table = measured.table
-    speakers = speaker_column(measured.table)
+    speakers = measured.roles.get("speaker")
     kept = measured.columns_in_use(project.contour_settings.by) | measured.picked_columns
     columns = (
         coded_column(column, speaker_key(column)) if column is speakers else column
@@ -102,3 +105,18 @@ def _measured(project: Project, measured: MeasuredTable) -> MeasuredTable:
         if column.name in kept
     )
     return replace(measured, table=nameless(table, columns))
+
+
+def _f0_table(source: F0Table) -> F0Table:
+    """What tells the tokens apart is often a file's name, and so is numbered."""
+    values = [source.column(role) for role in ("tone", "time", "f0", "condition")]
+    columns = []
+    for column in source.table.columns:
+        if column is source.column("speaker"):
+            columns.append(coded_column(column, speaker_key(column)))
+        elif column in values:
+            columns.append(column)
+        elif column in (source.column("token"), source.files):
+            numbers = {text: str(number) for number, text in enumerate(column.texts, start=1)}
+            columns.append(coded_column(column, numbers))
+    return replace(source, table=nameless(source.table, columns))

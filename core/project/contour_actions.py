@@ -19,6 +19,7 @@ from core.contours.measurement.measuring import measure
 from core.contours.measurement.selection import proposed, settled
 from core.contours.model import fitting as contour_fit
 from core.contours.results.targets import Targets, weigh_targets
+from core.contours.tones.from_table import F0Table, guessed
 from core.errors import InputError
 from core.pool import ChildModule, Job, Pool
 from core.progress import Progress, within
@@ -54,6 +55,19 @@ def open_measurements(path: Path, encoding: str | None = None, sheet: str | None
         return replace(project, contours=measured, word_list=None, review=review)
 
     return Action(Step.RECORDINGS, f"Opening {path.name}", job, apply, path=path)
+
+
+def open_f0_table(path: Path, encoding: str | None = None, sheet: str | None = None) -> Action:
+    def job(pool: Pool, progress: Progress) -> F0Table:
+        source = guessed(pool.run(partial(reader.read_table, path, encoding, sheet), progress))
+        _ = Project(f0_table=source).tone_chart  # which is kept, and so spares the window's thread
+        return source
+
+    def apply(project: Project, source: F0Table) -> Project:
+        settings = replace(project.tone_settings, by=None, compared=None)
+        return replace(project, f0_table=source, tone_settings=settings)
+
+    return Action(Step.TONES, f"Opening {path.name}", job, apply, path=path)
 
 
 def open_example() -> Action:

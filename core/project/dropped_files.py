@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from core.contours.corpus.source import SOUNDS, TEXTGRID, Source, holds
-from core.contours.description.rises import looks_like_rises
+from core.contours.description.rises_table import looks_like_rises
+from core.contours.tones.from_table import looks_like_f0
 from core.errors import InputError
 from core.pool import ChildModule, Pool
 from core.progress import Progress
@@ -23,7 +24,7 @@ else:
     reader = ChildModule("core.tables.reader")
 
 _SMALL_BYTES = 20_000_000
-"""A table of measurements is never larger, so a larger file need not be read twice."""
+"""A table of measurements is seldom larger, so a larger file need not be read twice."""
 
 
 def open_anything(paths: Sequence[Path]) -> Action:
@@ -34,8 +35,12 @@ def open_anything(paths: Sequence[Path]) -> Action:
         action = as_ratings
         if pool.run(partial(_any_is, paths, [TEXTGRID]), progress):
             action = as_recordings
-        elif len(paths) == 1 and pool.run(partial(_holds_rises, paths[0]), progress):
-            action = contour_actions.open_measurements(paths[0])
+        elif len(paths) == 1:
+            step = pool.run(partial(_step_for_table, paths[0]), progress)
+            if step is Step.RECORDINGS:
+                action = contour_actions.open_measurements(paths[0])
+            elif step is Step.TONES:
+                action = contour_actions.open_f0_table(paths[0])
         try:
             return action, action.job(pool, progress)
         except InputError:
@@ -66,9 +71,12 @@ def _any_is(paths: Sequence[Path], suffixes: Sequence[str], _progress: Progress)
     return any(holds(p, suffixes) if p.is_dir() else p.suffix.lower() in suffixes for p in paths)
 
 
-def _holds_rises(path: Path, progress: Progress) -> bool:
+def _step_for_table(path: Path, progress: Progress) -> Step:
     with suppress(InputError, OSError):
-        return path.stat().st_size < _SMALL_BYTES and looks_like_rises(
-            reader.read_table(path, progress=progress)
-        )
-    return False
+        if path.stat().st_size < _SMALL_BYTES:
+            table = reader.read_table(path, progress=progress)
+            if looks_like_rises(table):
+                return Step.RECORDINGS
+            if looks_like_f0(table):
+                return Step.TONES
+    return Step.RATINGS

@@ -19,6 +19,9 @@ _EDITED = {
     "contours": Step.RECORDINGS,
     "word_list": Step.RECORDINGS,
     "review": Step.LANDMARKS,
+    "f0_table": Step.TONES,
+    "tone_settings": Step.TONES,
+    "alignment_settings": Step.ALIGNMENT,
     "contour_settings": Step.CONTOUR_MODEL,
 }
 """The project's fields that the user edits, and where each is seen."""

@@ -6,20 +6,29 @@ from typing import Any, Self
 
 from core.contours.corpus.corpus import Corpus, FileCheck
 from core.contours.cutting.word_list import WordList
+from core.contours.description.alignment import Alignment, AlignmentSettings, alignment_of
 from core.contours.description.rises import (
     TABLE,
     Rises,
+    every_measured_rise,
     is_condition,
     rises_of_measurements,
+)
+from core.contours.description.rises_table import (
+    BY_HEADERS,
+    RiseColumns,
     rises_of_table,
     role_columns,
-    speaker_column,
 )
 from core.contours.measurement.measurements import Measurements
 from core.contours.measurement.review import Review, reviewed
 from core.contours.measurement.selection import Selection, settled
 from core.contours.model.estimates import ContourFit, ContourSettings
 from core.contours.results.targets import Targets
+from core.contours.tones.chart import Chart, ToneSettings, chart_of
+from core.contours.tones.comparison import Difference, difference
+from core.contours.tones.from_recordings import tracks_of_recordings
+from core.contours.tones.from_table import F0Table, tracks_of_table
 from core.errors import InputError
 from core.fingerprints import fingerprint
 from core.phonology.lexicons.lexicon import SyllableLexicon
@@ -36,7 +45,7 @@ from core.ratings.multiverse.grid import ModelGrid, Multiverse
 from core.ratings.results.plot_data import FittedModel
 from core.saving import UNSAVED
 from core.tables.codes import coded_levels, speaker_key
-from core.tables.table import Table
+from core.tables.table import Column, Table
 from core.versions import Versions, versions
 
 CONTOUR_EXAMPLE = "the synthesised example"
@@ -104,20 +113,26 @@ class MeasuredTable:
     anchor_to_syllable: bool = False
     picked_columns: frozenset[str] = frozenset()
     """Those that the user wants saved, though they have no role."""
+    columns: RiseColumns = BY_HEADERS
+
+    @property
+    def roles(self) -> dict[str, Column]:
+        return role_columns(self.table, self.columns)
 
     def columns_in_use(self, by: str | None) -> set[str]:
         """`by` is the condition that divides the fit."""
         conditions = (name for name in self.table.headers if is_condition(name, [by or ""]))
-        return {*conditions, *(column.name for column in role_columns(self.table))}
+        return {*conditions, *(column.name for column in self.roles.values())}
 
-    def every_rise(self) -> Rises:
+    def every_rise(self, in_semitones: bool) -> Rises:
         """With the speakers' own labels, and every column that could be a condition."""
-        return rises_of_table(self.table, self.anchor_to_syllable)
+        return rises_of_table(self.table, self.anchor_to_syllable, self.columns, in_semitones)
 
-    def rises(self, by: str | None) -> Rises:
+    def rises(self, settings: ContourSettings) -> Rises:
         """Less all that could name someone."""
-        rises = self.every_rise().with_conditions({*self.picked_columns, by or ""})
-        if speakers := speaker_column(self.table):
+        rises = self.every_rise(settings.in_semitones)
+        rises = rises.with_conditions({*self.picked_columns, settings.by or ""})
+        if speakers := self.roles.get("speaker"):
             levels, codes = coded_levels(rises.speakers, rises.speaker, speaker_key(speakers))
             rises = replace(rises, speakers=levels, speaker=codes)
         return replace(rises, source=TABLE)
@@ -154,6 +169,10 @@ class Project:
     """Sounds that have no TextGrids yet."""
     measurements: Result[Measurements] | None = None
     review: Review = field(default_factory=Review)
+    f0_table: F0Table | None = None
+    """The tones are drawn from this, if there is one, and otherwise from the measurements."""
+    tone_settings: ToneSettings = field(default_factory=ToneSettings)
+    alignment_settings: AlignmentSettings = field(default_factory=AlignmentSettings)
     contour_settings: ContourSettings = field(default_factory=ContourSettings)
     contour_fit: Result[ContourFit] | None = None
     targets: Result[Targets] | None = None
@@ -223,9 +242,8 @@ class Project:
 
     @property
     def is_empty(self) -> bool:
-        return not (
-            self.stimuli.rows or self.ratings or self.contours or self.word_list or self.results
-        )
+        contours = self.contours or self.word_list or self.f0_table
+        return not (self.stimuli.rows or self.ratings or contours or self.results)
 
     @property
     def is_example(self) -> bool:
@@ -250,11 +268,46 @@ class Project:
         """What the contour model would be fitted to, or why it cannot be."""
         try:
             if isinstance(self.contours, MeasuredTable):
-                return self.contours.rises(self.contour_settings.by)
+                return self.contours.rises(self.contour_settings)
             if self.reviewed and self.is_current(Step.LANDMARKS):
-                return rises_of_measurements(self.reviewed)
+                return rises_of_measurements(self.reviewed, self.contour_settings.in_semitones)
         except InputError as error:
             return error
+        return None
+
+    @cached_property
+    def alignment(self) -> Alignment | None:
+        """Of recordings, it also has the tokens that the model cannot take."""
+        rises = self.rises
+        if self.reviewed and self.is_current(Step.LANDMARKS):
+            rises = every_measured_rise(self.reviewed, self.contour_settings.in_semitones)
+        if isinstance(rises, Rises) and len(rises):
+            return alignment_of(rises, self.alignment_settings.by)
+        return None
+
+    @cached_property
+    def tone_chart(self) -> Chart | InputError | None:
+        settings = self.tone_settings
+        try:
+            if self.f0_table:
+                tracks = tracks_of_table(self.f0_table, settings.steps)
+            elif self.measurements and self.reviewed and self.is_current(Step.LANDMARKS):
+                tracks = tracks_of_recordings(
+                    self.measurements.value, self.reviewed, settings.steps
+                )
+            else:
+                return None
+        except InputError as error:
+            return error
+        return chart_of(tracks, settings.scale, settings.in_real_time, settings.by)
+
+    @property
+    def tone_difference(self) -> Difference | None:
+        """Between the two curves that the user chose, while the chart has them."""
+        chart = self.tone_chart
+        pair = self.tone_settings.compared
+        if isinstance(chart, Chart) and pair and len({*pair} & chart.curves.keys()) == 2:
+            return difference(chart, *pair)
         return None
 
     @property
@@ -263,7 +316,7 @@ class Project:
         if not isinstance(self.rises, Rises):
             return []
         if isinstance(self.contours, MeasuredTable):
-            return list(self.contours.every_rise().divisions)
+            return list(self.contours.every_rise(self.contour_settings.in_semitones).divisions)
         return list(self.rises.divisions)
 
     def with_roles(self, **changes: Any) -> Self:

@@ -5,7 +5,7 @@ from typing import Any
 
 from core.contours.results.summaries import warnings
 from core.errors import InputError
-from core.project.state import Project, Recordings
+from core.project.state import MeasuredTable, Project, Recordings
 from core.project.steps import Step, StepState
 
 
@@ -47,6 +47,18 @@ def landmarks(project: Project) -> StepState:
     return _of_result(project, Step.LANDMARKS, lambda _: isinstance(project.rises, InputError))
 
 
+def tones(project: Project) -> StepState:
+    if project.f0_table:
+        return _ready_unless(isinstance(project.tone_chart, InputError))
+    return _of_result(project, Step.LANDMARKS, lambda _: False)
+
+
+def alignment(project: Project) -> StepState:
+    if isinstance(project.contours, MeasuredTable):
+        return StepState.EMPTY if isinstance(project.rises, InputError) else StepState.READY
+    return _of_result(project, Step.LANDMARKS, lambda _: False)
+
+
 def contour_model(project: Project) -> StepState:
     return _of_result(project, Step.CONTOUR_MODEL, warnings)
 
@@ -56,7 +68,8 @@ def always_ready(project: Project) -> StepState:
 
 
 def report(project: Project) -> StepState:
-    if project.stimuli.rows or project.ratings or project.reviewed or project.contour_fit:
+    contours = project.reviewed or project.f0_table or project.alignment or project.contour_fit
+    if project.stimuli.rows or project.ratings or contours:
         return StepState.READY
     return StepState.EMPTY
 

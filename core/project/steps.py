@@ -10,6 +10,8 @@ class Step(Enum):
     MULTIVERSE = auto()
     RECORDINGS = auto()
     LANDMARKS = auto()
+    TONES = auto()
+    ALIGNMENT = auto()
     CONTOUR_MODEL = auto()
     EXPLORE = auto()
     REPORT = auto()

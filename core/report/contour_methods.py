@@ -11,9 +11,10 @@ from core.contours.measurement.voices import STEP_S
 from core.contours.model.estimates import ANNEALING_STEPS, ContourFit
 from core.contours.model.rivals import SIMULATIONS
 from core.contours.results import summaries
-from core.contours.results.targets import LEVEL
+from core.contours.results.targets import CLEAR_AIC, LEVEL, MISFIT_AIC
 from core.project.state import Project
 from core.project.steps import Step
+from core.report import tone_results
 from core.report.document import Paragraph, paragraph
 from core.versions import Versions
 from core.wording import counted, listed
@@ -37,16 +38,22 @@ def methods(project: Project) -> Iterator[Paragraph]:
             )
         yield paragraph(_tracking(project.reviewed, project.measurements.versions))
         yield paragraph(_landmarks(project.reviewed, project.review))
+    yield from tone_results.methods(project)
+    if project.alignment:
+        yield Paragraph(project.alignment.method())
     if fit := project.contour_fit:
         yield paragraph(_model(fit.value))
         yield paragraph(_estimation(fit.value, fit.versions))
+        if fit.value.models:
+            yield paragraph(_rivals(fit.value))
     if project.tested_targets:
         yield Paragraph(
             "To ask which targets are needed, the model was fitted again without each constraint. "
             f"The gain in log-likelihood was set against those in up to {SIMULATIONS} data sets "
             "simulated from the simpler model (Besag & Clifford 1991), and a target was called "
-            f"needed if p ≤ {LEVEL}. A rival with a target for duration in place of slope was "
-            "compared by AIC. These tests are Tonewright's."
+            f"needed if p ≤ {LEVEL}, if no rival without it came within {CLEAR_AIC} in AIC, and if "
+            f"the unrestricted model was not better by over {MISFIT_AIC}. These tests are "
+            "Tonewright's."
         )
 
 
@@ -145,6 +152,21 @@ def _model(fit: ContourFit) -> Iterator[str]:
     )
 
 
+def _rivals(fit: ContourFit) -> Iterator[str]:
+    yield (
+        "Eight rivals were fitted with the same errors and factors, and compared by AIC. Four each "
+        "lack one constraint, and one has a target for duration in place of slope."
+    )
+    yield (
+        "With fixed offsets, L and H each lie a constant time from the boundary that fits best, "
+        "and M is constant. With a constant shape, H − L and M are constant, and the middle is "
+        "linear in the durations. In the unrestricted model all three are linear in the durations."
+    )
+    if fit.leader and fit.settings.resamples:
+        units = "the speakers" if fit.over_speakers else "20 sets of tokens"
+        yield f"The best rival's 95% intervals are from a jackknife over {units}."
+
+
 def _estimation(fit: ContourFit, versions: Versions) -> Iterator[str]:
     settings = fit.settings
     search = ""
@@ -156,10 +178,14 @@ def _estimation(fit: ContourFit, versions: Versions) -> Iterator[str]:
         "parameters settled."
     )
     yield f"The data were {' '.join(summaries.notes(fit))}"
-    if settings.resamples:
-        yield "The intervals are percentiles, widened as a t interval is."
+    if settings.resamples and fit.is_jackknifed:
+        yield f"They are jackknife intervals, with t on {fit.units - 1} degrees of freedom."
+    elif settings.resamples:
+        yield "The resamples' intervals are percentiles, widened as a t interval is."
     if fit.groups:
         yield f"Each {settings.by} was also fitted alone."
+    if fit.groups and fit.models and settings.resamples:
+        yield "Their differences have t intervals, with a Bonferroni correction over them all."
     yield (
         "A parameter counts as not pinned down if holding it at a limit of its range costs under "
         "1.92 in log-likelihood. This rule and the intervals are Tonewright's."

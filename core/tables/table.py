@@ -14,7 +14,20 @@ from core.saving import UNSAVED
 from core.tables.notes import SomeRows
 from core.wording import counted, listed, quoted
 
-_MISSING = {"", "na", "n/a", "#n/a", "nan", "none", "null", "-", "–", ".", "--undefined--"}
+_MISSING = {
+    "",
+    "na",
+    "n/a",
+    "#n/a",
+    "nan",
+    "none",
+    "null",
+    "-",
+    "–",
+    ".",
+    "--undefined--",
+    "undefined",
+}
 """Where a number is due. As a label, `nan` or `na` is a syllable like any other."""
 
 TWO_WAYS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")

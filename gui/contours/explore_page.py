@@ -69,7 +69,8 @@ class ExplorePage(Page):
             self.origin.announce(" ".join(said), Tint.CAUTION if warnings else Tint.GOOD)
 
     def display(self, project: Project) -> None:
-        self.main_button.setEnabled(project.contour_fit is not None)
+        fit = project.contour_fit
+        self.main_button.setEnabled(fit is not None and not fit.value.rises.in_semitones)
 
     def _start_from(self, parameters: Sequence[float]) -> None:
         self._values[:7] = parameters

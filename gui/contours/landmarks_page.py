@@ -4,6 +4,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QListWidget, QVBoxLayout
 
+from core.contours.description import survival
 from core.contours.measurement.review import unplaced
 from core.errors import InputError
 from core.project.contour_actions import export_textgrids, fit_contour_model, measure_recordings
@@ -17,6 +18,7 @@ from gui.page import Page
 from gui.page_list import PageEntry
 from gui.session import Session
 from gui.widgets.files import choose_folder, save_sheet
+from gui.widgets.grid import Grid
 from gui.widgets.tabs import LazyTabs, Tab
 from gui.widgets.text import Banner, Text, Tint
 
@@ -39,7 +41,12 @@ class LandmarksPage(Page):
         self.overview = OverviewTab()
         self.method = MethodTab()
         self.tabs = LazyTabs[Project](
-            {"Tokens": self.tokens, "Overview": self.overview, "Method and problems": self.method}
+            {
+                "Tokens": self.tokens,
+                "Overview": self.overview,
+                "By context": ContextsTab(),
+                "Method and problems": self.method,
+            }
         )
         self.overview.plot.token_clicked.connect(self._open_token)
         for widget in (MissingRecordings(session, self), self.summary, self.refusal, self.saved):
@@ -60,9 +67,7 @@ class LandmarksPage(Page):
         refused = current and isinstance(project.rises, InputError)
         self.refusal.announce(str(project.rises) if refused else "", Tint.CAUTION)
         if self.is_new("measurements", found):
-            said = [found.summary()]
-            if agreement := found.agreement():
-                said.append(agreement)
+            said = [found.summary(), *filter(None, [survival.sentence(found), found.agreement()])]
             if checked := sum(bool(token.review) for token in found.tokens):
                 said.append(f"You have checked {checked:,}.")
             if lost := unplaced(found, project.review):
@@ -90,6 +95,17 @@ class LandmarksPage(Page):
 
         if parent := choose_folder(self, "Choose where to make a folder of TextGrids"):
             self.session.start(export_textgrids(self.session.project, parent, say_where))
+
+
+class ContextsTab(Tab[Project]):
+    def __init__(self) -> None:
+        super().__init__()
+        self.table = Grid()
+        QVBoxLayout(self).addWidget(self.table)
+
+    def display(self, shown: Project) -> None:
+        assert shown.reviewed is not None
+        self.table.show_sheet(survival.table(shown.reviewed))
 
 
 class MethodTab(Tab[Project]):

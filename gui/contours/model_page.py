@@ -72,7 +72,7 @@ class ContourModelPage(Page):
                 "Estimates": self.estimates,
                 "Residuals": self.agreement,
                 "Speakers and conditions": self.groups,
-                "Targets": self.targets,
+                "Rivals and targets": self.targets,
                 "Search": SearchTab(),
             }
         )
@@ -116,9 +116,12 @@ class ContourModelPage(Page):
         if self.is_new("fit", result):
             fit = result.value
             self.headline.say(summaries.headline(fit))
-            likelihood = summaries.likelihood(fit)
-            self.notes.say(" ".join([*summaries.notes(fit), f"Log-likelihood {likelihood}."]))
-            self.warnings.announce(" ".join(summaries.warnings(fit)), Tint.CAUTION)
+            notes = [summaries.comparison(fit), *summaries.notes(fit)]
+            self.notes.say(" ".join(notes).strip())
+            warnings = summaries.warnings(fit)
+            if warnings:
+                warnings.append(summaries.outlook(fit))
+            self.warnings.announce(" ".join(warnings).strip(), Tint.CAUTION)
             self.tabs.display(fit)
         return None
 

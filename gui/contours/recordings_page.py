@@ -18,10 +18,12 @@ from core.project.word_list_actions import cut_recordings, write_and_open
 from core.text import ENCODINGS
 from core.wording import counted
 from gui.contours.missing import MissingRecordings
+from gui.contours.recordings.column_choices import ColumnChoices
 from gui.contours.recordings.context_tab import ContextTab
 from gui.contours.recordings.files_tab import FilesTab
 from gui.contours.recordings.labels_tab import LabelsTab
 from gui.contours.recordings.word_list_view import WordListView
+from gui.contours.size_unit import SizeUnit
 from gui.opening import Opener
 from gui.page import Page
 from gui.page_list import PageEntry
@@ -80,8 +82,10 @@ class RecordingsPage(Page):
         )
         self.word_list = WordListView(session)
         self.columns = KeptColumns(self._pick_columns)
+        self.unit = SizeUnit(session)
+        self.roles = ColumnChoices(lambda source: session.edit(contours=source), self.unit)
         missing = MissingRecordings(session, self)
-        for widget in (missing, self.source, self.columns, self.status, self.problems):
+        for widget in (missing, self.source, self.roles, self.columns, self.status, self.problems):
             self.body.addWidget(widget)
         for view in (self.tabs, self.preview, self.word_list):
             self.body.addWidget(view, 1)
@@ -100,7 +104,7 @@ class RecordingsPage(Page):
         self.word_list.setVisible(isinstance(source, WordList))
         for widget in (self.tabs, self._for_recordings):
             widget.setVisible(isinstance(source, Recordings))
-        for table_widget in (self.source, self.columns, self.preview):
+        for table_widget in (self.source, self.roles, self.columns, self.preview):
             table_widget.setVisible(isinstance(source, MeasuredTable))
         self.rename_main_button("Fit" if isinstance(source, MeasuredTable) else "Measure")
         match source:
@@ -123,6 +127,8 @@ class RecordingsPage(Page):
         if self.is_new("source", source.table):
             self.source.show_table(source.table)
             self.preview.show_table(source.table)
+        self.roles.display(source)
+        self.unit.display(project)
         in_use = source.columns_in_use(project.contour_settings.by)
         self.columns.offer(source.table, in_use, source.picked_columns)
         self.anchor.setChecked(source.anchor_to_syllable)

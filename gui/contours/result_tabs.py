@@ -1,7 +1,6 @@
 """The views of a fitted constraint model."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHBoxLayout, QLabel, QSplitter, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QVBoxLayout, QWidget
 
 from core.contours.model.estimates import PARAMETER_SETS, ContourFit
 from core.contours.model.rivals import SIMULATIONS
@@ -11,31 +10,36 @@ from gui.plots.annealing import SearchPanel
 from gui.plots.rises import GroupsPanel, ResidualsPanel, RisesPanel
 from gui.widgets.controls import Choice, row
 from gui.widgets.grid import Grid
-from gui.widgets.tabs import Tab
+from gui.widgets.tabs import Tab, stack
 from gui.widgets.text import Text
 
 
-def _above(tab: QWidget, upper: QWidget, lower: QWidget, *heading: QWidget) -> None:
-    splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
-    splitter.addWidget(upper)
-    splitter.addWidget(lower)
-    splitter.setSizes([5500, 4500])
-    layout = QVBoxLayout(tab)
-    for widget in heading:
-        layout.addWidget(widget)
-    layout.addWidget(splitter, 1)
-
-
 class EstimatesTab(Tab[ContourFit]):
+    _fit: ContourFit
+
     def __init__(self) -> None:
         super().__init__()
         self.plot = RisesPanel()
         self.estimates = Grid()
-        _above(self, self.plot, self.estimates)
+        self.model = Choice[bool](self._list)
+        self._choice = row("Estimates of", self.model, None)
+        lower = QWidget()
+        layout = QVBoxLayout(lower)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self._choice)
+        layout.addWidget(self.estimates)
+        stack(self, self.plot, lower)
 
     def display(self, shown: ContourFit) -> None:
+        self._fit = shown
         self.plot.plot(shown)
-        self.estimates.show_sheet(tables.estimates(shown))
+        self._choice.setVisible(shown.leader is not None)
+        self.model.offer({True: "the best model, as drawn", False: "the constraint model"}, True)
+        self._list(True)
+
+    def _list(self, is_best: bool) -> None:
+        table = tables.best_estimates if is_best else tables.estimates
+        self.estimates.show_sheet(table(self._fit))
 
 
 class AgreementTab(Tab[ContourFit]):
@@ -49,7 +53,7 @@ class AgreementTab(Tab[ContourFit]):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.errors, 3)
         layout.addWidget(self.sigma, 2)
-        _above(self, self.plot, both)
+        stack(self, self.plot, both)
 
     def display(self, shown: ContourFit) -> None:
         self.plot.plot(shown)
@@ -69,7 +73,7 @@ class GroupsTab(Tab[ContourFit]):
         self.sets.offer({name: name for name in PARAMETER_SETS}, "targets")
         note = QLabel("With 95% intervals. A dashed one has no bound.")
         choices = row("Also fit each", chooser, "Show their", self.sets, None, note)
-        _above(self, self.plot, self.table, choices, self.sentence)
+        stack(self, self.plot, self.table, choices, self.sentence)
 
     def display(self, shown: ContourFit) -> None:
         self._fit = shown
@@ -88,7 +92,9 @@ class TargetsTab(Tab[ContourFit]):
         self.sentence = Text(size=1.1)
         self.table = Grid()
         layout = QVBoxLayout(self)
+        self.outlook = Text()
         layout.addWidget(self.sentence)
+        layout.addWidget(self.outlook)
         layout.addWidget(self.table, 1)
         layout.addWidget(
             Text(
@@ -102,9 +108,10 @@ class TargetsTab(Tab[ContourFit]):
         """The targets are tested apart from the fit."""
 
     def show_targets(self, fit: ContourFit, targets: Targets | None) -> None:
-        hint = "Press “Which targets are needed?”"
+        hint = "To test each target by simulation, press “Which targets are needed?”"
         self.sentence.say(summaries.targets_sentence(fit, targets) if targets else hint)
-        self.table.show_sheet(tables.targets(targets))
+        self.outlook.say(summaries.outlook(fit) if fit.leader else "")
+        self.table.show_sheet(tables.targets(targets or Targets(fit.models)))
 
 
 class SearchTab(Tab[ContourFit]):

@@ -7,7 +7,8 @@ from typing import Any
 from PySide6.QtWidgets import QApplication
 
 from core.report.document import Drawn, Figure, Plot
-from gui.plots import multiverse, predictors, rises
+from gui.plots import multiverse, predictors, rises, tones
+from gui.plots.alignment import AlignmentPanel
 from gui.plots.annealing import SearchPanel
 from gui.plots.chains import ChainsPanel
 from gui.plots.curves import CurvesPanel
@@ -28,6 +29,9 @@ _PANELS: dict[Plot, type[Panel[Any]]] = {
     Plot.MULTIVERSE: multiverse.IntervalsPanel,
     Plot.RANKING: multiverse.RankingPanel,
     Plot.CONTOURS: OverviewPanel,
+    Plot.TONES: tones.ChartPanel,
+    Plot.TONE_DIFFERENCE: tones.DifferencePanel,
+    Plot.ALIGNMENT: AlignmentPanel,
     Plot.RISES: rises.RisesPanel,
     Plot.RESIDUALS: rises.ResidualsPanel,
     Plot.GROUPS: rises.GroupsPanel,

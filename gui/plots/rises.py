@@ -22,7 +22,7 @@ _MOST_POINTS = 1500
 class _RisesPanel(Panel[ContourFit]):
     def scatter(self, fit: ContourFit, place: int, title: str, values: Floats) -> Any:
         rises = fit.rises
-        axes = self.add_axes(title, _DURATION, _MEASURES[place][1])
+        axes = self.add_axes(title, _DURATION, rises.unit(_MEASURES[place][1]))
         drawn = (np.arange(len(rises)) % (1 + len(rises) // (_MOST_POINTS + 1)) == 0) & np.isfinite(
             values
         )
@@ -46,8 +46,9 @@ class RisesPanel(_RisesPanel):
     narrowest_mm = 42
 
     def draw(self, shown: ContourFit) -> None:
-        syllable_ms = shown.estimation.curve[0]
-        curves = _with_slope(shown.estimation.curve[1:])
+        best = shown.leader or shown.estimation
+        syllable_ms = best.curve[0]
+        curves = _with_slope(best.curve[1:])
         for place, values in enumerate(_with_slope(levelled(shown, shown.rises.observed))):
             axes = self.scatter(shown, place, _title(shown, place), values)
             axes.plot(syllable_ms, curves[place], pen=pg.mkPen(self.ink, width=2), connect="finite")
@@ -84,7 +85,9 @@ class GroupsPanel(Panel[tuple[ContourFit, str]]):
 
     def _draw_parameter(self, fit: ContourFit, place: int) -> None:
         parameter = PARAMETERS[place]
-        axes = self.add_axes(f"{_CONSTRAINTS[place]}, {parameter.name}", parameter.unit)
+        axes = self.add_axes(
+            f"{_CONSTRAINTS[place]}, {parameter.name}", fit.rises.unit(parameter.unit)
+        )
         own = [group.estimates[place] for group in fit.groups.values()]
         values = np.array([(one.value, one.low, one.high) for one in own]).T
         rows = -np.arange(float(len(own)))

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSplitter, QTabWidget, QVBoxLayout, QWidget
 
 
 class Tab[Shown](QWidget):
@@ -29,3 +30,17 @@ class LazyTabs[Shown](QTabWidget):
         if self._shown is not None and self._drawn.get(place) is not self._shown:
             self._drawn[place] = self._shown
             self._tabs[place].display(self._shown)
+
+
+def stack(
+    tab: QWidget, upper: QWidget, lower: QWidget, *heading: QWidget, upper_share: float = 0.55
+) -> None:
+    """Lays out a tab with a bar between the two that the user can drag."""
+    splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
+    splitter.addWidget(upper)
+    splitter.addWidget(lower)
+    splitter.setSizes([round(10_000 * share) for share in (upper_share, 1 - upper_share)])
+    layout = QVBoxLayout(tab)
+    for widget in heading:
+        layout.addWidget(widget)
+    layout.addWidget(splitter, 1)

@@ -200,7 +200,7 @@ def fitted_table(person, window, tmp_path):
 
 
 def test_a_dropped_table_is_fitted_and_remembered(fitted_table, person, window):
-    assert "The contour aims to start at" in person.reads()
+    assert "In these 2 speakers, the contour aims to start at" in person.reads()
     assert column(fitted_table.estimates.estimates, 1)[-3:] == ["w_L", "range_S1", "range_S2"]
     assert " to " in column(fitted_table.estimates.estimates, 3)[0]
     person.open_tab("Residuals")

@@ -21,6 +21,10 @@ NOT_STATISTICS = {
     "Model",
     "Model 1",
     "Verdict",
+    "Measure",
+    "Speaker",
+    "Speakers",
+    "Tokens",
     "Density",
     "none",
     "T",
@@ -64,7 +68,9 @@ def test_f1_opens_the_manual_at_the_present_step(person, window):
     assert not shown.isVisible()
 
 
-@pytest.mark.parametrize("step", [Step.RATINGS_MODEL, Step.MULTIVERSE, Step.CONTOUR_MODEL])
+@pytest.mark.parametrize(
+    "step", [Step.RATINGS_MODEL, Step.MULTIVERSE, Step.ALIGNMENT, Step.CONTOUR_MODEL]
+)
 def test_every_statistic_in_a_result_is_explained(person, window, whole, tmp_path, step):
     save_project(whole, tmp_path / "a.tonewright")
     person.drop(tmp_path / "a.tonewright")

@@ -24,7 +24,7 @@ class Measurements:
     ranges_hz: dict[str, tuple[float, float]]
     medians_hz: dict[str, float]
     tracks: dict[str, Floats]
-    """(2, frames) for each recording with tokens: time in s, and F0."""
+    """(2, frames) for each recording with tones: time in s, and F0."""
     problems: tuple[str, ...]
     channels: dict[str, int] = field(default_factory=dict)
     """From 1, for each speaker whose recordings have several."""
@@ -65,12 +65,11 @@ class Measurements:
             said.append(f"L and H {use} {quoted(selection.point_tier)}.")
         return " ".join([*said, *self.corpus.renamed_tiers(selection.tiers)])
 
-    def method(self, most_speakers: int = 4) -> str:
+    def tracking(self, most_speakers: int = 4) -> str:
         ranges = []
         for who, (low, high) in self.ranges_hz.items():
             whose = f" for {who}" if len(self.ranges_hz) > 1 else ""
             ranges.append(f"{low:.0f}–{high:.0f} Hz{whose}")
-        selection = self.selection
         corpus = self.corpus
         drawn = sum(bool(one.pitch_tier) for one in corpus.recordings if one.name in self.tracks)
         said = []
@@ -91,6 +90,11 @@ class Measurements:
             if len({*self.channels.values()}) == 1:
                 channels = [str(*{*self.channels.values()})]
             said.append(f"The channel was {listed(channels, most_speakers)}.")
+        return " ".join(said)
+
+    def method(self, most_speakers: int = 4) -> str:
+        selection = self.selection
+        said = [self.tracking(most_speakers)]
         if not selection.phone_tier:
             said.append("There is no tier of phones to give the vowel onsets.")
         if selection.anchor_to_syllable:
@@ -118,6 +122,7 @@ class Measurements:
     def sheet(self, file_key: Key | None = None) -> Sheet:
         header = ["file", "label", "start_s", "syllable_ms", "vowel_onset_ms", "interval_ms"]
         header += ["L_ms", "H_ms", "M_hz", "status", "speaker", *Context._fields, "review"]
+        header += ["L_hz", "H_hz"]
         rows: list[list[Cell]] = [
             [
                 file_key[t.file] if file_key else t.file,
@@ -128,6 +133,7 @@ class Measurements:
                 t.speaker,
                 *t.context,
                 t.review.text(),
+                *t.heights_hz,
             ]
             for t in self.tokens
         ]

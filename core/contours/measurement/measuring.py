@@ -12,7 +12,7 @@ import numpy as np
 
 from core.contours.corpus.corpus import Corpus, Recording
 from core.contours.corpus.syllables import is_pause
-from core.contours.measurement.labelled import find_tokens
+from core.contours.measurement.labelled import find_tokens, labelled_syllables
 from core.contours.measurement.landmarks import TokenStatus
 from core.contours.measurement.marking import with_landmarks, with_pauses_heard
 from core.contours.measurement.measurements import Measurements
@@ -45,7 +45,10 @@ def measure(corpus: Corpus, selection: Selection, pool: Pool, progress: Progress
     selection = settled(corpus, selection)
     problems = corpus.faults(selection.interval_tiers)
     wanted = {r.name: list(find_tokens(r, selection, corpus.tiers)) for r in corpus.recordings}
-    speakers = {r.speaker for r in corpus.recordings if wanted[r.name]}
+    toned = {
+        r.name for r in corpus.recordings if wanted[r.name] or _has_tones(corpus, r, selection)
+    }
+    speakers = {r.speaker for r in corpus.recordings if r.name in toned}
     heard = [_file(corpus, r, selection) for r in corpus.recordings if r.speaker in speakers]
     tokens: list[Token] = []
 
@@ -72,7 +75,7 @@ def measure(corpus: Corpus, selection: Selection, pool: Pool, progress: Progress
     first_passes = usable(heard, in_batches(tasks, pool, stage))
     voices = voices_of(first_passes, selection)
 
-    readable = [file for file in first_passes if wanted[file.name]]
+    readable = [file for file in first_passes if file.name in toned]
     tasks = [
         partial(tracking.second_pass, file, voices[file.speaker].tracker, wanted[file.name])
         for file in readable
@@ -82,7 +85,7 @@ def measure(corpus: Corpus, selection: Selection, pool: Pool, progress: Progress
     for file, (own, track) in usable(readable, in_batches(tasks, pool, stage)).items():
         tracks[file.name] = track
         tokens += own
-    if not tracks:
+    if not any(wanted[name] for name in tracks):
         raise InputError(" ".join(problems[-3:]) or "No token has both a label and a syllable.")
 
     selection = replace(
@@ -104,6 +107,11 @@ def measure(corpus: Corpus, selection: Selection, pool: Pool, progress: Progress
         {who: voice.tracker.channel for who, voice in voices.items() if voice.has_channels},
         tuple(who for who, voice in voices.items() if not voice.tracker.is_filtered),
     )
+
+
+def _has_tones(corpus: Corpus, recording: Recording, selection: Selection) -> bool:
+    """Then it is tracked for the chart of all the tones, though it has none to measure."""
+    return any(one.tone for one in labelled_syllables(recording, selection, corpus.tiers))
 
 
 def _file(corpus: Corpus, recording: Recording, selection: Selection) -> RecordingFile:

@@ -100,6 +100,12 @@ class Token:
         durations = [self.window.syllable_ms, self.vowel_onset_ms, self.interval_ms]
         return [round(number, 2) for number in durations + marks]
 
+    @property
+    def heights_hz(self) -> list[float]:
+        """F0 at L and at H, as exported."""
+        found = self.landmarks
+        return [round(found.L_hz, 2), round(found.H_hz, 2)] if found else [math.nan] * 2
+
     def movement(self) -> Floats:
         """(2, frames): time and F0 from the window's start to H."""
         assert self.contour is not None

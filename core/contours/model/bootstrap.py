@@ -67,6 +67,21 @@ def refit(
     return np.array(refits)
 
 
+def jackknife(
+    rises: Rises, settings: ContourSettings, optimum: Optimum, progress: Progress
+) -> Floats:
+    """(speakers, 7), without each in turn."""
+    whole = sample_of(rises, pooled=False)
+    _, limits = ranges_for(rises, settings)
+    refits = []
+    for speaker in range(len(rises.speakers)):
+        progress(Update(speaker / len(rises.speakers)))
+        sample = whole.without(whole.speaker == speaker, settings.pooled)
+        start = optimum.parameters, sample.first_factors()
+        refits.append(settle(sample, start, limits).parameters)
+    return np.array(refits)
+
+
 def intervals(units: int, refits: Floats, _progress: Progress) -> Floats:
     """(2, columns): 95% percentile intervals, from resamples of so many speakers or tokens.
 

@@ -7,6 +7,8 @@ import numpy as np
 
 from core.arrays import Floats, Mask
 from core.contours.description.rises import Rises
+from core.contours.description.spread import SPEAKERS_TO_RESAMPLE
+from core.contours.model.rivals import Rival
 from core.fingerprints import fingerprint
 from core.wording import rounded
 
@@ -16,6 +18,9 @@ class Parameter:
     name: str
     meaning: str
     unit: str
+
+    def in_unit_of(self, rises: Rises) -> Parameter:
+        return Parameter(self.name, self.meaning, rises.unit(self.unit))
 
 
 PARAMETERS: tuple[Parameter, ...] = (
@@ -49,6 +54,7 @@ class ContourSettings:
     """Whether to search as the supplement did: in its ranges, from its start, for its steps."""
     by: str | None = None
     """A condition, or `speaker`, each of whose levels is also fitted alone."""
+    in_semitones: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,6 +109,32 @@ class ParameterEstimate:
         return " to ".join(end or "no bound" for end in ends) if any(ends) else ""
 
 
+def estimates_of(values: Floats, ends: Floats) -> tuple[ParameterEstimate, ...]:
+    ends = np.where(np.isnan(values), np.nan, ends)
+    return tuple(ParameterEstimate(*map(float, three)) for three in zip(values, *ends, strict=True))
+
+
+@dataclass(frozen=True, eq=False)
+class Leader:
+    """A rival that fits better than the constraint model, by AIC."""
+
+    rival: Rival
+    estimates: tuple[ParameterEstimate, ...]
+    """In its own parameters."""
+    curve: Floats
+    """As `Estimation.curve`."""
+
+
+@dataclass(frozen=True)
+class StudyDesign:
+    tokens: int
+    short_ms: float
+    long_ms: float
+    """Nine syllables in ten last between these."""
+    settles: bool
+    """Whether four simulated studies of five pinned down every parameter."""
+
+
 @dataclass(frozen=True, eq=False)
 class ContourFit:
     rises: Rises
@@ -112,7 +144,7 @@ class ContourFit:
     factors: tuple[ParameterEstimate, ...]
     """By speaker. Empty if pooled."""
     over_speakers: bool
-    """Whether the bootstrap drew speakers, rather than tokens within each speaker."""
+    """Whether the intervals take the speaker as their unit, rather than the token."""
     refits: Floats
     """(resamples, 7 + factors)"""
     groups: Mapping[str, ContourFit] = field(default_factory=dict)
@@ -120,6 +152,23 @@ class ContourFit:
     """Of each later group's parameters from the first group's."""
     unfitted: tuple[str, ...] = ()
     """Why some groups have no fit."""
+    models: tuple[Rival, ...] = ()
+    """The full model, then its rivals. A group has none, nor has a fit of format 1."""
+    leader: Leader | None = None
+    outlook: tuple[StudyDesign, ...] = ()
+    """If it is not settled: the present design, then the first that would do or the last tried."""
+
+    @property
+    def is_jackknifed(self) -> bool:
+        return self.over_speakers and len(self.rises.speakers) < SPEAKERS_TO_RESAMPLE
+
+    @property
+    def units(self) -> int:
+        return len(self.rises.speakers) if self.over_speakers else len(self.rises)
+
+    @property
+    def is_settled(self) -> bool:
+        return not any(np.isnan(estimate.value) for estimate in self.estimates)
 
     @property
     def optimum_fingerprint(self) -> str:

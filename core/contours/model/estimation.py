@@ -47,7 +47,7 @@ def estimate(rises: Rises, settings: ContourSettings, progress: Progress) -> Est
     sample = sample_of(rises, settings.pooled)
     random = np.random.default_rng(settings.seed)
     ranges, limits = ranges_for(rises, settings)
-    factors = _first_factors(sample)
+    factors = sample.first_factors()
     levelled = sample.levelled(factors)
     first_sigma = covariance(linear_residuals(sample.durations_ms, levelled))
     if settings.as_supplement:
@@ -69,31 +69,25 @@ def estimate(rises: Rises, settings: ContourSettings, progress: Progress) -> Est
         )
 
     checking = within(progress, 0.8, 1, "Checking what the data pin down")
-    optimum, open_ends = _open_ends(sample, optimum, limits, checking)
+    optimum, open_ends = open_ends_of(sample, optimum, limits, checking)
     scales = np.ones((3, len(rises)))
     scales[2] = optimum.factors[0 if settings.pooled else rises.speaker]
+    typical_ms = typical_durations(rises.durations_ms)
     return Estimation(
         optimum,
         open_ends,
         scales * predict(optimum.parameters, rises.durations_ms),
         Search(np.array(tried)),
         rises.observed - scales * linear_residuals(rises.durations_ms, rises.observed / scales),
-        _curve(optimum.parameters, rises.durations_ms),
+        np.vstack([typical_ms[0], predict(optimum.parameters, typical_ms)]),
     )
 
 
-def _curve(parameters: Floats, durations_ms: Floats) -> Floats:
+def typical_durations(durations_ms: Floats) -> Floats:
+    """(3, points): from the shortest syllable to the longest, with the others typical of each."""
     syllable = np.linspace(durations_ms[0].min(), durations_ms[0].max(), 60)
-    typical = np.array(
-        [np.polyval(np.polyfit(durations_ms[0], one, 1), syllable) for one in durations_ms]
-    )
-    return np.vstack([syllable, predict(parameters, typical)])
-
-
-def _first_factors(sample: Sample) -> Floats:
-    sizes = np.bincount(sample.speaker, np.abs(sample.observed[2])) / sample.counts
-    logs = np.log(np.maximum(sizes, 0.1 * sizes.mean()))
-    return np.exp(logs - logs.mean())
+    lines = (np.polyfit(durations_ms[0], one, 1) for one in durations_ms)
+    return np.array([np.polyval(line, syllable) for line in lines])
 
 
 def _anneal(
@@ -143,7 +137,7 @@ def _anneal(
     return top
 
 
-def _open_ends(
+def open_ends_of(
     sample: Sample, optimum: Optimum, limits: Ranges, progress: Progress
 ) -> tuple[Optimum, Mask]:
     """Hold each parameter at each of its limits, fit the rest, and see if the fit is as good.

@@ -1,28 +1,43 @@
-"""The job of fitting the constraint model: the estimate, its intervals, and any groups."""
+"""The job of fitting the constraint model: the estimate, its intervals, rivals and groups."""
 
 from collections.abc import Sequence
-from dataclasses import astuple, replace
+from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from core.arrays import Floats
+from core.arrays import Floats, Mask
 from core.contours.description.rises import Rises
-from core.contours.model.estimates import ContourFit, ContourSettings, ParameterEstimate
-from core.contours.model.parameter_ranges import ranges_for
+from core.contours.description.spread import (
+    FEWEST_SPEAKERS,
+    SPEAKERS_TO_RESAMPLE,
+    jackknife_variance,
+    t_interval,
+)
+from core.contours.model.differences import differences
+from core.contours.model.estimates import (
+    ContourFit,
+    ContourSettings,
+    estimates_of,
+)
+from core.contours.model.parameter_ranges import from_search_scale, on_search_scale, ranges_for
 from core.errors import InputError
 from core.pool import ChildModule, InProcess, Pool
 from core.progress import Progress, Update, within
 
 if TYPE_CHECKING:
-    from core.contours.model import bootstrap, estimation
+    from core.contours.model import bootstrap, comparison, estimation, outlook
 else:
     bootstrap = ChildModule("core.contours.model.bootstrap")
+    comparison = ChildModule("core.contours.model.comparison")
     estimation = ChildModule("core.contours.model.estimation")
+    outlook = ChildModule("core.contours.model.outlook")
 
-SPEAKERS_TO_RESAMPLE = 8
+_ANCHORS = [0, 1]
+_THEIR_WEIGHTS = [6, 5]
+"""Places in `PARAMETERS`."""
 
 
 def warm_up(pool: Pool) -> None:
@@ -33,8 +48,12 @@ def warm_up(pool: Pool) -> None:
 def fit_contours(
     rises: Rises, settings: ContourSettings, pool: Pool, progress: Progress
 ) -> ContourFit:
+    if settings.as_supplement and rises.in_semitones:
+        raise InputError(
+            "The supplement's ranges are in Hz, so they cannot be used with semitones."
+        )
     if settings.by is None:
-        return _fit(rises, settings, (), pool, progress)
+        return _fit_with_rivals(rises, settings, pool, progress)
     groups = {}
     unfitted = []
     for level, own in rises.divided(settings.by).items():
@@ -44,7 +63,7 @@ def fit_contours(
             unfitted.append(str(error))
     if len(groups) < 2:
         raise InputError(f"Fewer than two groups can be fitted. {unfitted[0]}")
-    whole = _fit(rises, settings, (), pool, within(progress, 0, 0.4, ""))
+    whole = _fit_with_rivals(rises, settings, pool, within(progress, 0, 0.4, ""))
     # Groups of the same speakers share a stream, so that each resample draws the same ones in all.
     kinds = [
         g.speakers if len(g.speakers) >= SPEAKERS_TO_RESAMPLE else name
@@ -55,9 +74,23 @@ def fit_contours(
         for own, kind in zip(groups.values(), kinds, strict=True)
     ]
     fits = dict(zip(groups, pool.run_all(tasks, _quietly(progress)), strict=True))
-    (_, first), *others = fits.items()
-    differences = {level: _differences(first, other, pool) for level, other in others}
-    return replace(whole, groups=fits, differences=differences, unfitted=tuple(unfitted))
+    return replace(whole, groups=fits, differences=differences(fits), unfitted=tuple(unfitted))
+
+
+def _fit_with_rivals(
+    rises: Rises, settings: ContourSettings, pool: Pool, progress: Progress
+) -> ContourFit:
+    fit = _fit(rises, settings, (), pool, within(progress, 0, 0.7, ""))
+    models, leader = pool.run(
+        partial(comparison.compare, rises, settings, fit.estimation.optimum),
+        within(progress, 0.7, 0.8, "Fitting the rivals"),
+    )
+    fit = replace(fit, models=models, leader=leader)
+    if fit.is_settled or not settings.resamples:
+        return fit
+    task = partial(outlook.what_would_settle, rises, fit.estimation.optimum, settings.seed)
+    stage = within(progress, 0.8, 1, "Simulating what would settle the model")
+    return replace(fit, outlook=pool.run(task, stage))
 
 
 def _fit(
@@ -70,53 +103,57 @@ def _fit(
     )
     values = np.r_[found.optimum.parameters, found.optimum.factors]
     ends = np.full((2, len(values)), np.nan)
-    refits = np.empty((0, len(values)))
-    over_speakers = len(rises.speakers) >= SPEAKERS_TO_RESAMPLE
+    fit = ContourFit(
+        rises, settings, found, (), (), len(rises.speakers) >= FEWEST_SPEAKERS, ends[:0]
+    )
     if settings.resamples:
-        refit = partial(bootstrap.refit, rises, settings, found.optimum, over_speakers, stream)
-        shares = np.linspace(0, settings.resamples, min(pool.size, settings.resamples) + 1)
-        refits = np.concatenate(
-            pool.run_all(
-                [partial(refit, range(*pair)) for pair in pairwise(shares.astype(int))],
-                within(progress, share, 1, "Resampling for the intervals"),
-            )
-        )
-        ends = pool.run(partial(bootstrap.intervals, _units(rises), refits))
-        ends[:, :7][ranges_for(rises, settings)[1].reached(ends[:, :7])] = np.nan
-        if over_speakers:
-            ends[:, 7:] = np.nan  # a resample's factors belong to other speakers
-    values[np.flatnonzero(found.open_ends.any(axis=0))] = np.nan
-    estimates = _estimates(values, ends)
+        stage = within(progress, share, 1, "Resampling for the intervals")
+        fit = replace(fit, refits=_refits(fit, stream, pool, stage))
+        ends = _interval_ends(fit, pool)
+    values[np.flatnonzero(_has_no_value(found.open_ends))] = np.nan
+    estimates = estimates_of(values, ends)
     factors = estimates[7:] if len(found.optimum.factors) > 1 else ()
-    return ContourFit(rises, settings, found, estimates[:7], factors, over_speakers, refits)
+    return replace(fit, estimates=estimates[:7], factors=factors)
+
+
+def _has_no_value(open_ends: Mask) -> Mask:
+    """An anchor that may have any weight may also lie anywhere."""
+    is_loose = open_ends.any(axis=0)
+    is_loose[_ANCHORS] |= is_loose[_THEIR_WEIGHTS]
+    return is_loose
+
+
+def _refits(fit: ContourFit, stream: Sequence[int], pool: Pool, progress: Progress) -> Floats:
+    settings = fit.settings
+    data = fit.rises, settings, fit.estimation.optimum
+    if fit.is_jackknifed:
+        return pool.run(partial(bootstrap.jackknife, *data), progress)
+    refit = partial(bootstrap.refit, *data, fit.over_speakers, stream)
+    shares = np.linspace(0, settings.resamples, min(pool.size, settings.resamples) + 1)
+    tasks = [partial(refit, range(*pair)) for pair in pairwise(shares.astype(int))]
+    return np.concatenate(pool.run_all(tasks, progress))
+
+
+def _interval_ends(fit: ContourFit, pool: Pool) -> Floats:
+    """(2, 7 + factors), with NaN for an end that is open."""
+    optimum = fit.estimation.optimum
+    ends = np.full((2, 7 + len(optimum.factors)), np.nan)
+    if fit.is_jackknifed:
+        variance = jackknife_variance(on_search_scale(fit.refits))
+        centre = on_search_scale(optimum.parameters)
+        ends[:, :7] = from_search_scale(t_interval(centre, variance, fit.units - 1))
+    else:
+        # A resample's factors belong to other speakers.
+        own = slice(7) if fit.over_speakers else slice(None)
+        ends[:, own] = pool.run(partial(bootstrap.intervals, fit.units, fit.refits[:, own]))
+    ends[:, :7][ranges_for(fit.rises, fit.settings)[1].reached(ends[:, :7])] = np.nan
+    return ends
 
 
 def _fit_alone(
     rises: Rises, settings: ContourSettings, stream: Sequence[int], progress: Progress
 ) -> ContourFit:
     return _fit(rises, settings, stream, InProcess(), progress)
-
-
-def _differences(first: ContourFit, other: ContourFit, pool: Pool) -> tuple[ParameterEstimate, ...]:
-    before, after = (np.array([astuple(one) for one in fit.estimates]).T for fit in (first, other))
-    ends = np.full((2, 7), np.nan)
-    if len(first.refits):
-        units = min(_units(first.rises), _units(other.rises))
-        ends = pool.run(
-            partial(bootstrap.intervals, units, other.refits[:, :7] - first.refits[:, :7])
-        )
-        # An end that is open in either group leaves the matching end of the difference open.
-        ends[np.isnan(after[1:] - before[:0:-1])] = np.nan
-    return _estimates(after[0] - before[0], ends)
-
-
-def _estimates(values: Floats, ends: Floats) -> tuple[ParameterEstimate, ...]:
-    ends = np.where(np.isnan(values), np.nan, ends)
-    return tuple(ParameterEstimate(*map(float, three)) for three in zip(values, *ends, strict=True))
-
-
-def _units(rises: Rises) -> int:
-    return len(rises.speakers) if len(rises.speakers) >= SPEAKERS_TO_RESAMPLE else len(rises)
 
 
 def _quietly(progress: Progress) -> Progress:

@@ -1,12 +1,12 @@
 """The likelihood of a set of rises, and the local climb to its maximum."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from core.arrays import Floats, Indices
+from core.arrays import Floats, Indices, Mask
 from core.contours.model.estimates import Optimum
 from core.contours.model.levenberg_marquardt import JITTER, maximise, misfit
 from core.contours.model.parameter_ranges import Ranges
@@ -27,6 +27,17 @@ class Sample:
         durations_ms = self.durations_ms.take(tokens, 1)
         observed = self.observed.take(tokens, 1)
         return Sample(durations_ms, observed, self.speaker[tokens])
+
+    def without(self, left_out: Mask, pooled: bool) -> Sample:
+        """The speakers who remain are numbered again."""
+        kept = self.take(np.flatnonzero(~left_out))
+        speaker = np.unique(kept.speaker, return_inverse=True)[1]
+        return replace(kept, speaker=np.zeros_like(speaker) if pooled else speaker)
+
+    def first_factors(self) -> Floats:
+        sizes = np.bincount(self.speaker, np.abs(self.observed[2])) / self.counts
+        logs = np.log(np.maximum(sizes, 0.1 * sizes.mean()))
+        return np.exp(logs - logs.mean())
 
     @cached_property
     def counts(self) -> Indices:

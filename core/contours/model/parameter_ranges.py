@@ -15,6 +15,14 @@ _WIDEST = 3
 """The ranges may grow to this many times their first width."""
 
 
+def on_search_scale(parameters: Floats) -> Floats:
+    return np.where(_LOGGED, np.log(np.maximum(parameters, 1e-300)), parameters)
+
+
+def from_search_scale(values: Floats) -> Floats:
+    return np.where(_LOGGED, np.exp(np.minimum(values, 700)), values)
+
+
 @dataclass(frozen=True, eq=False)
 class Ranges:
     ends: Floats
@@ -25,12 +33,10 @@ class Ranges:
         return self.ends[1] - self.ends[0]
 
     def parameters(self, unit: Floats) -> Floats:
-        values = self.ends[0] + unit * self.width
-        return np.where(_LOGGED, np.exp(values), values)
+        return from_search_scale(self.ends[0] + unit * self.width)
 
     def unit(self, parameters: Floats) -> Floats:
-        values = np.where(_LOGGED, np.log(np.maximum(parameters, 1e-300)), parameters)
-        return np.clip((values - self.ends[0]) / self.width, 0, 1)
+        return np.clip((on_search_scale(parameters) - self.ends[0]) / self.width, 0, 1)
 
     def reached(self, parameters: Floats) -> Mask:
         """(2, 7): which ends the parameters lie on."""

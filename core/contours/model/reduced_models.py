@@ -11,7 +11,7 @@ from core.contours.model.estimates import ContourSettings, Optimum
 from core.contours.model.estimation import sample_of
 from core.contours.model.likelihood import Sample, best_of, settle
 from core.contours.model.parameter_ranges import Ranges, ranges_from_data
-from core.contours.model.rivals import SIMULATIONS, Rival
+from core.contours.model.rivals import SIMULATIONS
 from core.contours.model.variants import Variant
 from core.progress import Progress, Update
 
@@ -27,19 +27,23 @@ _WEAKER = {
 """What w_S, w_H and w_L are multiplied by to come near each simpler model."""
 
 
-def rival(
-    rises: Rises, settings: ContourSettings, factors: Floats, variant: Variant, progress: Progress
-) -> Rival:
-    sample = sample_of(rises, settings.pooled)
+def fit_variant(rises: Rises, sample: Sample, factors: Floats, variant: Variant) -> Optimum:
     ranges, limits = ranges_from_data(rises)
     middle = ranges.parameters(np.full(7, 0.5))
     starts = [middle]
     if variant is Variant.DURATION:
         starts += [middle * [1, 1, 1, 1, 1, end, start] for end in (0.1, 10) for start in (0.1, 10)]
-    simple = best_of(settle(sample, (start, factors), limits, variant=variant) for start in starts)
-    if variant is Variant.DURATION:
-        return Rival(variant, simple.log_likelihood, np.nan)
+    return best_of(settle(sample, (start, factors), limits, variant=variant) for start in starts)
 
+
+def p_without(
+    rises: Rises, settings: ContourSettings, factors: Floats, variant: Variant, progress: Progress
+) -> float:
+    """How often the full model gains as much, in data that are simulated from this one."""
+    sample = sample_of(rises, settings.pooled)
+    ranges, limits = ranges_from_data(rises)
+    middle = ranges.parameters(np.full(7, 0.5))
+    simple = fit_variant(rises, sample, factors, variant)
     observed = _gain(sample, simple, variant, middle, limits)
     matched = 0
     random = np.random.default_rng([settings.seed, variant])
@@ -53,8 +57,8 @@ def rival(
         refit = settle(simulated, simple.point, limits, _ROUGHLY, variant=variant)
         matched += _gain(simulated, refit, variant, middle, limits) >= observed
         if matched == _ENOUGH:
-            return Rival(variant, simple.log_likelihood, matched / done)
-    return Rival(variant, simple.log_likelihood, (matched + 1) / (SIMULATIONS + 1))
+            return matched / done
+    return (matched + 1) / (SIMULATIONS + 1)
 
 
 def _gain(

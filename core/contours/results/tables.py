@@ -3,8 +3,14 @@
 from collections import Counter
 
 from core.contours.measurement.measurements import Measurements
-from core.contours.model.estimates import PARAMETER_SETS, PARAMETERS, ContourFit, ParameterEstimate
-from core.contours.results import summaries
+from core.contours.model.estimates import (
+    PARAMETER_SETS,
+    PARAMETERS,
+    ContourFit,
+    Parameter,
+    ParameterEstimate,
+)
+from core.contours.results import leader, summaries
 from core.contours.results.targets import Targets
 from core.tables.output import Sheet
 from core.wording import rounded
@@ -22,15 +28,28 @@ def counts(measured: Measurements) -> Sheet:
 
 
 def estimates(fit: ContourFit) -> Sheet:
+    """The constraint model's."""
+    return _estimates(summaries.estimate_rows(fit))
+
+
+def best_estimates(fit: ContourFit) -> Sheet:
+    if fit.leader is None:
+        return estimates(fit)
+    return _estimates(
+        [(one, estimate, "") for one, estimate in leader.terms(fit.leader, fit.rises)]
+    )
+
+
+def _estimates(found: list[tuple[Parameter, ParameterEstimate, str]]) -> Sheet:
     rows = [
         [one.meaning, one.name, rounded(estimate.value), estimate.interval() or remark, one.unit]
-        for one, estimate, remark in summaries.estimate_rows(fit)
+        for one, estimate, remark in found
     ]
     return Sheet(["Meaning", "Term", "Estimate", "95% interval", "Unit"], rows)
 
 
 def errors(fit: ContourFit) -> Sheet:
-    rows = [[name] for name in _MEASURES]
+    rows = [[fit.rises.unit(name)] for name in _MEASURES]
     for linear in (False, True):
         for row, error, explained in zip(rows, *summaries.agreement(fit, linear), strict=True):
             row += [rounded(error), f"{explained:z.3f}"]
@@ -39,8 +58,9 @@ def errors(fit: ContourFit) -> Sheet:
 
 def covariance(fit: ContourFit) -> Sheet:
     sigma = fit.estimation.optimum.covariance
-    rows = [[name, *map(rounded, sigma[at])] for at, name in enumerate(_MEASURES)]
-    return Sheet(["Covariance of errors, Σ", *_MEASURES], rows)
+    names = [fit.rises.unit(name) for name in _MEASURES]
+    rows = [[name, *map(rounded, sigma[at])] for at, name in enumerate(names)]
+    return Sheet(["Covariance of errors, Σ", *names], rows)
 
 
 def groups(fit: ContourFit, parameter_set: str) -> Sheet:
@@ -56,11 +76,11 @@ def groups(fit: ContourFit, parameter_set: str) -> Sheet:
     )
 
 
-def targets(tested: Targets | None) -> Sheet:
-    rows = tested and [
+def targets(tested: Targets) -> Sheet:
+    rows = [
         [
             one.name,
-            str(one.variant.free.sum()),
+            str(one.parameters),
             rounded(one.log_likelihood, 6),
             rounded(tested.aic_gap(one)),
             rounded(one.p, 2),
@@ -68,7 +88,7 @@ def targets(tested: Targets | None) -> Sheet:
         ]
         for one in tested.models
     ]
-    return Sheet(["Model", "Parameters", "Log-likelihood", "ΔAIC", "p", "Verdict"], rows or [])
+    return Sheet(["Model", "Parameters", "Log-likelihood", "ΔAIC", "p", "Verdict"], rows)
 
 
 def _with_interval(estimate: ParameterEstimate) -> str:

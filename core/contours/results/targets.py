@@ -1,7 +1,7 @@
-"""Which targets are needed: the full model against each simpler one."""
+"""Which targets are needed: the full model against each of its rivals."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import partial
 from typing import TYPE_CHECKING
@@ -20,7 +20,15 @@ else:
     reduced_models = ChildModule("core.contours.model.reduced_models")
 
 LEVEL = 0.05
-_CLEAR_AIC = 4
+CLEAR_AIC = 4
+MISFIT_AIC = 10
+"""If the unrestricted model is better by more, the constraint model does not suit the data."""
+_ALSO_WITHOUT = {
+    Variant.NO_SLOPE: (Variant.DURATION, Variant.FIXED_OFFSETS, Variant.CONSTANT_SHAPE),
+    Variant.NO_START: (Variant.CONSTANT_SHAPE,),
+    Variant.NO_END: (Variant.CONSTANT_SHAPE,),
+}
+"""The other rivals that lack the same target."""
 
 
 class Verdict(StrEnum):
@@ -35,26 +43,42 @@ class Verdict(StrEnum):
 @dataclass(frozen=True)
 class Targets:
     models: tuple[Rival, ...]
-    """The full model is first, and the duration's rival last."""
+    """The full model is first."""
 
     def aic_gap(self, model: Rival) -> float:
         """Above zero, the full model is the better."""
-        full = self.models[0]
-        fewer = int(full.variant.free.sum() - model.variant.free.sum())
-        return 2 * (full.log_likelihood - model.log_likelihood - fewer)
+        return model.aic - self.models[0].aic
+
+    @property
+    def has_rivals(self) -> bool:
+        """A test of format 1 compared the full model only with its own reductions."""
+        return Variant.UNRESTRICTED in self._gaps
+
+    @property
+    def is_misfit(self) -> bool:
+        return self._gaps.get(Variant.UNRESTRICTED, 0) < -MISFIT_AIC
 
     def verdict(self, model: Rival) -> Verdict:
-        if model.variant is Variant.DURATION:
+        if model.variant is Variant.FULL or not self.has_rivals:
+            return Verdict.NONE
+        if math.isnan(model.p):
             gap = self.aic_gap(model)
-            if abs(gap) < _CLEAR_AIC:
+            if abs(gap) < CLEAR_AIC:
                 return Verdict.AS_GOOD
             return Verdict.WORSE if gap > 0 else Verdict.BETTER
-        if math.isnan(model.p):
-            return Verdict.NONE
-        return Verdict.NEEDED if model.p <= LEVEL else Verdict.NOT_SHOWN
+        is_needed = model.p <= LEVEL and not (self.is_misfit or self._as_good(model.variant))
+        return Verdict.NEEDED if is_needed else Verdict.NOT_SHOWN
 
     def sentence(self) -> str:
-        _, *reduced, duration = self.models
+        if not self.has_rivals:
+            return "This test had no rivals to check the model against. Fit and test it again."
+        if self.is_misfit:
+            return (
+                "No target is shown to be needed, because the constraint model does not suit these "
+                f"data: straight lines on the durations fit better, by "
+                f"{-self._gaps[Variant.UNRESTRICTED]:,.0f} in AIC."
+            )
+        reduced = [one for one in self.models if one.variant in REDUCED]
         needed = [one.variant for one in reduced if self.verdict(one) is Verdict.NEEDED]
         others = [one.variant for one in reduced if one.variant not in needed]
         said = []
@@ -63,20 +87,18 @@ class Targets:
         if others:
             each = "any one of " if len(others) > 1 else ""
             said.append(
-                f"They are fitted about as well without {each}{_targets_of(others)}, which does "
-                "not show that speakers lack such a target."
+                f"They are fitted about as well by a model without {each}{_targets_of(others)}, "
+                "which does not show that speakers lack such a target."
             )
-        verdict = self.verdict(duration)
-        fits = "about as well" if verdict is Verdict.AS_GOOD else verdict.value
-        if verdict is not Verdict.WORSE and Variant.NO_SLOPE in needed:
-            fits += ", so they do not show that it is the slope that speakers hold"
-        return " ".join([*said, f"A target for duration in place of slope fits {fits}."])
+        if Variant.DURATION in self._as_good(Variant.NO_SLOPE):
+            said.append("A target for the duration does as well as one for the slope.")
+        return " ".join(said)
 
     def sheet(self) -> Sheet:
         rows: list[list[Cell]] = [
             [
                 one.name,
-                int(one.variant.free.sum()),
+                one.parameters,
                 one.log_likelihood,
                 self.aic_gap(one),
                 one.p,
@@ -86,18 +108,21 @@ class Targets:
         ]
         return Sheet(["model", "parameters", "log_likelihood", "delta_aic", "p", "verdict"], rows)
 
+    @property
+    def _gaps(self) -> dict[Variant, float]:
+        return {model.variant: self.aic_gap(model) for model in self.models}
+
+    def _as_good(self, reduced: Variant) -> list[Variant]:
+        return [one for one in _ALSO_WITHOUT.get(reduced, ()) if self._gaps[one] < CLEAR_AIC]
+
 
 def weigh_targets(fit: ContourFit, pool: Pool, progress: Progress) -> Targets:
-    optimum = fit.estimation.optimum
-    task = partial(reduced_models.rival, fit.rises, fit.settings, optimum.factors)
-    rivals = pool.run_all(
-        [partial(task, variant) for variant in (*REDUCED, Variant.DURATION)],
-        within(progress, 0, 1, "Simulating from each simpler model"),
-        [1, 1, 1, 1, 0.01],
-    )
-    # A simpler model is a limit of the full one, which can therefore do no worse.
-    best = max(optimum.log_likelihood, *(one.log_likelihood for one in rivals[:-1]))
-    return Targets((Rival(Variant.FULL, best, math.nan), *rivals))
+    factors = fit.estimation.optimum.factors
+    task = partial(reduced_models.p_without, fit.rises, fit.settings, factors)
+    stage = within(progress, 0, 1, "Simulating from each simpler model")
+    found = pool.run_all([partial(task, variant) for variant in REDUCED], stage)
+    chances = dict(zip(REDUCED, found, strict=True))
+    return Targets(tuple(replace(one, p=chances.get(one.variant, math.nan)) for one in fit.models))
 
 
 def _targets_of(variants: list[Variant]) -> str:

@@ -51,6 +51,7 @@ def with_revisions_checked(project: Project, saved: Mapping[str, str]) -> Projec
     rises = project.rises
     if (
         contour_fit
+        and contour_fit.value.models
         and isinstance(rises, Rises)
         and contour_fit.value.settings == project.contour_settings
         and _rises_alike(contour_fit.value.rises, rises)

@@ -2,8 +2,12 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
 
-from core.contours.description.rises import rises_of_table
+from core.contours.description.rises_table import rises_of_table
+from core.contours.description.spread import t_quantile
 from core.contours.model.estimates import SUPPLEMENT, ContourSettings
 from core.contours.model.estimation import estimate
 from core.contours.model.fitting import fit_contours
@@ -58,13 +62,34 @@ def test_an_estimate_beyond_the_first_range_is_reached():
 
 def test_speakers_ranges_and_the_targets_are_recovered_within_their_intervals(pool):
     factors = np.array([0.625, 1.0, 1.6])
-    fit = fit_contours(simulated(factors, 80), ContourSettings(resamples=200), pool, unreported)
+    fit = fit_contours(simulated(factors, 80), ContourSettings(), pool, unreported)
     np.testing.assert_allclose([f.value for f in fit.factors], factors, rtol=0.02)
     for found, truth in zip(fit.estimates, SUPPLEMENT, strict=True):
         assert found.low < found.value < found.high
         assert abs(found.value - truth) < found.high - found.low
-    assert "describe these 3 speakers only" in summaries.notes(fit)[-1]
     assert summaries.agreement(fit)[0][:2] == pytest.approx(np.sqrt([200, 150]), rel=0.1)
+
+
+def test_three_speakers_give_a_jackknife_of_fits_without_each(pool):
+    rises = simulated([0.7, 1.0, 1.4], 60, speakers_differ=True)
+    anchor = fit_contours(rises, ContourSettings(), pool, unreported).estimates[1]
+    parts = (rises.take(np.flatnonzero(rises.speaker != one)) for one in range(3))
+    refits = [estimate(part, ContourSettings(), unreported).optimum.parameters[1] for part in parts]
+    half = stats.t.ppf(0.975, 2) * np.sqrt(2 * np.var(refits))
+    assert (anchor.low, anchor.high) == pytest.approx(
+        (anchor.value - half, anchor.value + half), abs=1e-3
+    )
+
+
+def test_two_speakers_describe_only_themselves(pool):
+    fit = fit_contours(simulated([0.8, 1.25], 40), ContourSettings(resamples=50), pool, unreported)
+    assert summaries.headline(fit).startswith("In these 2 speakers, the contour aims")
+    assert "describe these 2 speakers only" in summaries.notes(fit)[-1]
+
+
+@given(st.floats(1, 6000), st.floats(1e-3, 0.5))
+def test_the_quantile_of_t_is_scipys(freedom, alpha):
+    assert t_quantile(freedom, alpha) == pytest.approx(stats.t.isf(alpha / 2, freedom), rel=1e-3)
 
 
 def test_eight_speakers_are_resampled_as_speakers(pool):
@@ -84,7 +109,17 @@ def test_a_parameter_that_the_data_do_not_pin_down_gets_no_value(pool):
     rows = {row[0]: row for row in summaries.estimates_sheet(fit).rows}
     assert np.isnan(rows["w_S"][1])
     assert rows["w_S"][-1].startswith("not pinned down")
-    assert "w_S" in summaries.warnings(fit)[0]
+    assert "w_S" in summaries.warnings(replace(fit, leader=None))[0]
+
+
+def test_an_unsettled_fit_names_a_study_that_would_settle_it(pool):
+    rises = simulated([1.0], 40)
+    one_rate = rises.divided("rate")["normal"]
+    fit = fit_contours(one_rate, ContourSettings(resamples=20), pool, unreported)
+    own, advised = fit.outlook
+    assert (own.tokens, own.settles, advised.settles) == (40, False, True)
+    assert advised.long_ms / advised.short_ms > 1.2 * own.long_ms / own.short_ms
+    assert f"{advised.tokens} tokens" in summaries.outlook(fit)
 
 
 def test_the_same_seed_gives_the_same_numbers_on_any_number_of_cores(pool):

@@ -3,7 +3,8 @@ import pytest
 
 from core.contours.corpus.opening import open_corpus
 from core.contours.description.notes import NoInterval
-from core.contours.description.rises import rises_of_measurements, rises_of_table
+from core.contours.description.rises import rises_of_measurements
+from core.contours.description.rises_table import rises_of_table
 from core.contours.measurement.landmarks import TokenStatus
 from core.contours.measurement.measuring import measure
 from core.contours.measurement.selection import Direction, Selection

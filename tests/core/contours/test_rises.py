@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from core.contours.description.rises import rises_of_table
+from core.contours.description.rises_table import rises_of_table
 from core.contours.model.simulation import simulate_rises
 from core.errors import InputError
 from tests.making import frame_of, table_of

@@ -1,4 +1,5 @@
 import re
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -7,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import minimize
 
-from core.contours.description.rises import rises_of_table
+from benchmarks.coverage import like_dialects_differ
+from core.contours.description.rises_table import rises_of_table
 from core.contours.model import estimation
 from core.contours.model.constraints import predict, predict_by
 from core.contours.model.costs import best_rise
@@ -56,16 +58,19 @@ def test_the_rival_minimises_a_cost_with_a_duration_in_place_of_the_slope():
 
 
 @pytest.mark.parametrize("absent", [Variant.FULL, *REDUCED])
-def test_only_an_absent_target_is_not_called_needed(pool, absent):
+def test_a_target_is_needed_unless_the_data_come_from_a_model_without_it(pool, absent):
     fit = fit_contours(
         simulated([0.8, 1.25], 40, variant=absent), ContourSettings(resamples=0), pool, unreported
     )
     targets = weigh_targets(fit, pool, unreported)
     spare = [one.variant for one in targets.models[1:5] if targets.verdict(one) != "needed"]
-    assert spare == ([absent] if absent else [])
-    assert ("about as well without" in targets.sentence()) == bool(absent)
+    if absent in (Variant.NO_START, Variant.NO_END):  # then the rise has a constant shape
+        assert spare == [Variant.NO_SLOPE, Variant.NO_START, Variant.NO_END]
+    else:
+        assert spare == ([absent] if absent else [])
+    assert ("about as well by" in targets.sentence()) == bool(absent)
     if not absent:
-        assert targets.verdict(targets.models[-1]) == "worse"
+        assert {targets.verdict(one) for one in targets.models[5:]} == {"worse"}
         assert targets.aic_gap(targets.models[1]) == pytest.approx(
             2 * (fit.estimation.optimum.log_likelihood - targets.models[1].log_likelihood) - 8
         )
@@ -147,9 +152,33 @@ def test_the_explored_rise_costs_what_the_fitted_one_does(parameters, syllable_m
     )
 
 
-def test_a_slope_is_doubted_where_a_duration_fits_as_well():
-    simpler = [Rival(variant, -150, 0.005) for variant in REDUCED]
-    for likelihood, is_doubted in ((-100, True), (-120, False)):
-        full = Rival(Variant.FULL, -100, np.nan)
-        duration = Rival(Variant.DURATION, likelihood, np.nan)
-        assert ("do not show" in Targets((full, *simpler, duration)).sentence()) == is_doubted
+@pytest.mark.parametrize(
+    ("close_rival", "needed"),
+    [
+        ({}, list(REDUCED)),
+        ({Variant.DURATION: -101}, list(REDUCED[1:])),
+        ({Variant.FIXED_OFFSETS: -104}, list(REDUCED[1:])),
+        ({Variant.CONSTANT_SHAPE: -101}, [Variant.NO_SIZE]),
+        ({Variant.UNRESTRICTED: -91}, list(REDUCED)),
+        ({Variant.UNRESTRICTED: -89}, []),
+    ],
+)
+def test_a_target_is_not_needed_where_a_rival_without_it_does_as_well(close_rival, needed):
+    heights = dict.fromkeys(Variant, -150) | {Variant.FULL: -100} | close_rival
+    targets = Targets(
+        tuple(
+            Rival(
+                variant,
+                height,
+                0.005 if variant in REDUCED else np.nan,
+                durations=() if variant is Variant.FIXED_OFFSETS else (0, 1, 2),
+            )
+            for variant, height in heights.items()
+        )
+    )
+    assert [one.variant for one in targets.models if targets.verdict(one) == "needed"] == needed
+
+
+def test_like_dialects_of_three_speakers_are_seldom_called_different(pool):
+    differ = pool.run_all([partial(like_dialects_differ, 5 * study) for study in range(10)])
+    assert sum(differ) <= 1

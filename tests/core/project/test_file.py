@@ -14,8 +14,11 @@ from hypothesis import strategies as st
 
 from core.contours.cutting.pieces import CutRecording, Piece
 from core.contours.cutting.word_list import WordList
+from core.contours.description.alignment import AlignmentSettings
 from core.contours.measurement.review import Correction, Review, unplaced
 from core.contours.model.estimates import ContourSettings
+from core.contours.tones.chart import ToneSettings
+from core.contours.tones.from_table import guessed
 from core.errors import InputError
 from core.phonology.lexicons.lexicon_files import lexicon_of_table
 from core.phonology.predictors.scoring import SyllableScorer
@@ -35,7 +38,7 @@ from core.ratings.importers.responses import Request
 from core.ratings.model.settings import RatingsSettings
 from core.ratings.multiverse.grid import ModelGrid
 from core.tables.reader import tabulate
-from tests.making import write_corpus
+from tests.making import simulate_f0, write_corpus
 from tests.projects import PERSONAL, assert_alike, done, write_ratings
 
 FITTED = (Step.RATINGS_MODEL, Step.MULTIVERSE, Step.LANDMARKS, Step.CONTOUR_MODEL)
@@ -97,6 +100,9 @@ def test_random_projects_reopen_to_the_same_state(whole, tmp_path):
         "ratings": st.none() | ratings,
         "ratings_settings": st.builds(RatingsSettings, form=..., seed=..., sampling=...),
         "ratings_fits": st.just(()),
+        "f0_table": st.none() | st.just(guessed(tabulate("f0", simulate_f0({"1": "55"}, 1, 1)))),
+        "tone_settings": st.builds(ToneSettings, scale=..., by=..., compared=...),
+        "alignment_settings": st.from_type(AlignmentSettings),
         "word_list": st.none() | word_lists,
         "grid": st.none() | st.from_type(ModelGrid),
         "earlier_multiverses": st.just(()),

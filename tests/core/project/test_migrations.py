@@ -53,9 +53,14 @@ def test_the_schema_shows_a_change_deep_inside():
     assert schema(root(int)) == schema(root(int)) != schema(root(float))
 
 
-def test_fits_of_ratings_and_of_a_table_open_as_current(sliders, ordinal):
+def test_fits_of_ratings_open_as_current(sliders, ordinal):
     assert sliders.is_current(Step.RATINGS_MODEL)
-    assert all(map(ordinal.is_current, (Step.RATINGS_MODEL, Step.CONTOUR_MODEL)))
+    assert ordinal.is_current(Step.RATINGS_MODEL)
+
+
+def test_a_contour_fit_that_had_no_rivals_is_out_of_date_and_needs_no_target(sliders, ordinal):
+    assert ordinal.is_out_of_date(Step.CONTOUR_MODEL)
+    assert "needed" not in sliders.tested_targets.value.sheet().as_text()
 
 
 def test_what_the_earlier_tracker_measured_is_kept_but_out_of_date(sliders):
@@ -162,4 +167,5 @@ def test_saved_again_it_is_the_same_study_with_no_names(ordinal, tmp_path):
         assert b"Zz" not in archive.read("project.json")
     reopened = open_project(path)
     assert_alike(anonymised(ordinal), reopened)
-    assert all(map(reopened.is_current, (Step.RATINGS_MODEL, Step.CONTOUR_MODEL)))
+    assert reopened.is_current(Step.RATINGS_MODEL)
+    assert reopened.is_out_of_date(Step.CONTOUR_MODEL)

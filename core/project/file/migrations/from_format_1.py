@@ -1,15 +1,16 @@
 """Format 1 to format 2.
 
 Format 1's effects were averages over the study's own participants and items, with intervals that
-were too narrow. Its results also held the names of people and files, and its landmarks were found
-by rules that could cut a peak off.
+were too narrow. Its results also held the names of people and files, its landmarks were found by
+rules that could cut a peak off, and its contour model was checked against no rival.
 """
 
 from dataclasses import replace
 
 from core.contours.corpus.corpus import Corpus
 from core.contours.corpus.tiers import summaries
-from core.contours.description.rises import RECORDINGS, TABLE, speaker_column
+from core.contours.description.rises import RECORDINGS, TABLE
+from core.contours.description.rises_table import speaker_column
 from core.contours.measurement.measurements import Measurements
 from core.contours.measurement.selection import Reach, Selection
 from core.contours.model.estimates import ContourFit
@@ -22,7 +23,6 @@ from core.project.state import (
     Project,
     Recordings,
     Result,
-    contour_revision,
     model_revision,
 )
 from core.project.study import SOURCE
@@ -104,7 +104,7 @@ def _with_speakers_coded(project: Project) -> Project:
     if fit:
         was_tested = targets is not None and targets.revision == _optimum_in_format_1(fit.value)
         coded = _coded_fit(fit.value, key)
-        fit = replace(fit, value=coded, revision=contour_revision(coded.rises, coded.settings))
+        fit = replace(fit, value=coded, revision=NEVER_CURRENT)
         if targets and was_tested:
             targets = replace(targets, revision=fit.value.optimum_fingerprint)
     return replace(

@@ -1,0 +1,1 @@
+"""The shapes of all the tones, which need no model."""
