@@ -103,10 +103,8 @@ def _column(responses: Responses, role: str, given: str | None) -> Column:
     table = responses.table
     if name := given or getattr(responses, role):
         return table.column(name)
-    headers = listed([quoted(header) for header in table.headers], most=20)
     raise InputError(
-        f"Say with --{role} which column of {table.name} holds the {role}. "
-        f"Its columns are {headers}."
+        f"Say with --{role} which column of {table.name} holds the {role}. {table.headers_text()}"
     )
 
 

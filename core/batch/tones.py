@@ -49,10 +49,9 @@ def _tones(options: Namespace, _pool: Pool) -> Answer:
     named = {role: name for role in ROLES if (name := getattr(options, role))}
     source = with_columns(guessed(open_table(options)), **named)
     if lacking := [role for role in NEEDED if not source.column(role)]:
-        headers = listed([quoted(header) for header in source.table.headers], 20)
         raise InputError(
             f"Say with --{lacking[0]} which column of {source.table.name} {NEEDED[lacking[0]]}. "
-            f"Its columns are {headers}."
+            f"{source.table.headers_text()}"
         )
     tracks = tracks_of_table(source, options.steps, codes_speakers=False)
     if options.by and options.by not in tracks.divisions:

@@ -142,10 +142,6 @@ def model_revision(trials: Trials, settings: RatingsSettings) -> str:
     return fingerprint(trials.fingerprint, settings)
 
 
-def contour_revision(rises: Rises, settings: ContourSettings) -> str:
-    return fingerprint(rises.fingerprint, settings)
-
-
 @dataclass(frozen=True)
 class Project:
     stimuli: Stimuli = field(default_factory=Stimuli)
@@ -186,7 +182,7 @@ class Project:
             if isinstance(trials, Trials):
                 return fingerprint(trials.fingerprint, grid, self.ratings_settings)
         if step is Step.CONTOUR_MODEL and isinstance(self.rises, Rises):
-            return contour_revision(self.rises, self.contour_settings)
+            return fingerprint(self.rises.fingerprint, self.contour_settings)
         if step is Step.LANDMARKS and isinstance(self.contours, Recordings):
             return self.contours.fingerprint
         return ""

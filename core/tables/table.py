@@ -1,6 +1,7 @@
 """A table as it was read, able to say where each value came from."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, islice
@@ -155,13 +156,13 @@ class Table:
         alike = [c for c in self.columns if words & set(re.split(r"[\W_]+", c.name.casefold()))]
         return self.find(*names) or (alike[0] if len(alike) == 1 else None)
 
+    def headers_text(self) -> str:
+        return f"Its columns are {listed([quoted(header) for header in self.headers], most=20)}."
+
     def column(self, name: str, *aliases: str) -> Column:
         column = self.find(name, *aliases)
         if column is None:
-            headers = listed([quoted(header) for header in self.headers], most=20)
-            raise InputError(
-                f"{self.name} has no column {quoted(name)}. Its columns are {headers}."
-            )
+            raise InputError(f"{self.name} has no column {quoted(name)}. {self.headers_text()}")
         for twin in self.columns:
             if twin.name == column.name and not (
                 twin.texts == column.texts and np.array_equal(twin.codes, column.codes)
@@ -211,6 +212,12 @@ class Table:
             f"{self.place(row)}, column {quoted(column.name)}: "
             f"{value} {cause}." + (f" ({counted(others, 'more row')} like it.)" if others else "")
         )
+
+
+def levels_of(labels: Sequence[str]) -> tuple[tuple[str, ...], Indices]:
+    """As `Column.levels`, for labels that are in no table."""
+    places = {label: at for at, label in enumerate(sorted({*labels}, key=natural_order))}
+    return tuple(places), np.array([places[label] for label in labels], dtype=int)
 
 
 def natural_order(label: str) -> tuple[list[int | str], str]:

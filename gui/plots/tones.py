@@ -32,6 +32,7 @@ class ChartPanel(Panel[Chart]):
         levels = list(dict.fromkeys(name.level for name in drawn))
         across = min(self.most_across or _ACROSS, _ACROSS)
         longest = max(shown.times(one)[-1] for one in drawn.values())
+        extent = _extent(shown)
         for place, level in enumerate(levels):
             if place and not place % across and self.ci.currentCol != self.most_across:
                 self.ci.nextRow()
@@ -41,7 +42,7 @@ class ChartPanel(Panel[Chart]):
             axes = self.add_axes(
                 title, shown.time_label if is_at_foot else "", "" if place % across else y_label
             )
-            axes.setRange(xRange=(0, longest), yRange=_extent(shown), padding=0.04)
+            axes.setRange(xRange=(0, longest), yRange=extent, padding=0.04)
             for name, curve in drawn.items():
                 if name.level == level:
                     has_band = len(curve.tokens) >= _FEWEST_FOR_BAND

@@ -11,6 +11,7 @@ from core.contours.description.spread import (
     FEWEST_SPEAKERS,
     mean_of,
     members,
+    said_of,
     standard_errors,
     t_interval,
 )
@@ -100,10 +101,9 @@ class Alignment:
             called = "the slope" if name == "Slope" else name
             changes.append(f"{called} by {slope} {self.measures[name][0]} ({low} to {high})")
         speakers = lines["L"].speakers
-        whom = ("In this speaker, a", "In these 2 speakers, a", "Within a speaker, a")
+        said = f"a syllable that is {_PER_MS} ms longer changes {listed(changes)}."
         return (
-            f"{whom[min(speakers, FEWEST_SPEAKERS) - 1]} syllable that is {_PER_MS} ms longer "
-            f"changes {listed(changes)}."
+            f"Within a speaker, {said}" if speakers >= FEWEST_SPEAKERS else said_of(speakers, said)
         )
 
     def method(self) -> str:

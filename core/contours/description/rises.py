@@ -14,7 +14,7 @@ from core.contours.measurement.tokens import Context
 from core.errors import InputError
 from core.fingerprints import fingerprint
 from core.tables.output import Sheet
-from core.tables.table import header_key, natural_order
+from core.tables.table import header_key, levels_of
 from core.wording import counted, listed, quoted
 
 FEWEST_TOKENS = 20
@@ -159,13 +159,9 @@ def every_measured_rise(measurements: Measurements, in_semitones: bool) -> Rises
     """Some may have no vowel onset or no interval."""
     found = [token for token in measurements.tokens if token.landmarks]
 
-    def division(labels: list[str]) -> tuple[tuple[str, ...], Indices]:
-        places = {label: at for at, label in enumerate(sorted({*labels}, key=natural_order))}
-        return tuple(places), np.array([places[label] for label in labels], dtype=int)
-
-    speakers, speaker = division([token.speaker for token in found])
+    speakers, speaker = levels_of([token.speaker for token in found])
     conditions = {
-        name: division([str(token.context[at]) for token in found])
+        name: levels_of([str(token.context[at]) for token in found])
         for at, name in enumerate(Context._fields)
     }
     numbers = np.reshape([token.numbers for token in found], (-1, 6)).T.copy()

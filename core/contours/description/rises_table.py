@@ -13,7 +13,7 @@ from core.contours.measurement.landmarks import TokenStatus
 from core.errors import InputError
 from core.tables.notes import EmptyCells
 from core.tables.table import Column, Table, header_key
-from core.wording import listed, quoted
+from core.wording import quoted
 
 NO_COLUMN = ""
 """The user's word that no column has this role. None leaves that to the headers."""
@@ -152,9 +152,8 @@ def _positive(role: str) -> str:
 def _needed(table: Table, roles: dict[str, Column], role: str) -> Column:
     if role in roles:
         return table.column(roles[role].name)
-    headers = listed([quoted(header) for header in table.headers], most=20)
     raise InputError(
-        f"{table.name} has no column {quoted(_HEADERS[role][0])}. Its columns are {headers}. "
+        f"{table.name} has no column {quoted(_HEADERS[role][0])}. {table.headers_text()} "
         f"{_HEADERS_NEEDED}"
     )
 

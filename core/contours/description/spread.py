@@ -6,6 +6,7 @@ from statistics import NormalDist
 import numpy as np
 
 from core.arrays import Floats, Indices
+from core.wording import counted
 
 FEWEST_SPEAKERS = 3
 """With fewer, the tokens are the unit, and a result describes only those who spoke."""
@@ -14,6 +15,17 @@ SPEAKERS_TO_RESAMPLE = 8
 ALPHA = 0.05
 _ANGLES = np.linspace(0, np.pi / 2, 20_001)
 _NEARLY_NORMAL = 5000
+
+
+def whom(speakers: int) -> str:
+    return "this speaker" if speakers == 1 else f"these {counted(speakers, 'speaker')}"
+
+
+def said_of(speakers: int, sentence: str) -> str:
+    """With too few for a population, it names whom it describes."""
+    if speakers >= FEWEST_SPEAKERS:
+        return sentence
+    return f"In {whom(speakers)}, {sentence[0].lower()}{sentence[1:]}"
 
 
 def members(codes: Indices) -> list[Indices]:
@@ -61,6 +73,11 @@ def t_quantile(freedom: float, alpha: float = ALPHA) -> float:
         return NormalDist().inv_cdf(1 - alpha / 2)
     below = np.r_[0, np.cumsum(np.cos((_ANGLES[1:] + _ANGLES[:-1]) / 2) ** (freedom - 1))]
     return float(np.sqrt(freedom) * np.tan(np.interp(1 - alpha, below / below[-1], _ANGLES)))
+
+
+def t_quantiles(freedoms: Floats, alpha: float = ALPHA) -> Floats:
+    """NaN where there is no degree of freedom."""
+    return np.array([t_quantile(one, alpha) if one > 0 else np.nan for one in freedoms.tolist()])
 
 
 def welch_freedom(variances: Floats, freedoms: Floats) -> float:

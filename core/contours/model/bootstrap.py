@@ -1,6 +1,6 @@
 """Refits to resampled data, and the intervals that they give."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -8,12 +8,15 @@ from scipy.special import ndtr, stdtrit
 
 from core.arrays import Floats, Indices
 from core.contours.description.rises import Rises
+from core.contours.description.spread import FEWEST_SPEAKERS
 from core.contours.model.estimates import ContourSettings, Optimum
 from core.contours.model.estimation import sample_of
 from core.contours.model.likelihood import Sample, best_of, settle
 from core.contours.model.parameter_ranges import SUPPLEMENTS, ranges_for
 from core.progress import Progress, Update
 
+_BLOCKS = 20
+"""With one or two speakers, the jackknife leaves out so many sets of tokens in turn."""
 _CLOSE_ENOUGH = 3e-3
 """Far within a refit's sampling error."""
 
@@ -71,15 +74,26 @@ def jackknife(
     rises: Rises, settings: ContourSettings, optimum: Optimum, progress: Progress
 ) -> Floats:
     """(speakers, 7), without each in turn."""
-    whole = sample_of(rises, pooled=False)
     _, limits = ranges_for(rises, settings)
-    refits = []
-    for speaker in range(len(rises.speakers)):
-        progress(Update(speaker / len(rises.speakers)))
-        sample = whole.without(whole.speaker == speaker, settings.pooled)
-        start = optimum.parameters, sample.first_factors()
-        refits.append(settle(sample, start, limits).parameters)
-    return np.array(refits)
+    return np.array(
+        [
+            settle(part, (optimum.parameters, part.first_factors()), limits).parameters
+            for part in jackknife_parts(rises, settings, progress)
+        ]
+    )
+
+
+def jackknife_parts(
+    rises: Rises, settings: ContourSettings, progress: Progress
+) -> Iterator[Sample]:
+    """The sample less each speaker in turn, or less each set of tokens."""
+    whole = sample_of(rises, pooled=False)
+    units = whole.speaker
+    if len(rises.speakers) < FEWEST_SPEAKERS:
+        units = np.random.default_rng(settings.seed).permutation(len(rises)) % _BLOCKS
+    for unit in range(count := units.max() + 1):
+        progress(Update(unit / count))
+        yield whole.without(units == unit, settings.pooled)
 
 
 def intervals(units: int, refits: Floats, _progress: Progress) -> Floats:

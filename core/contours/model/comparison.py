@@ -1,12 +1,13 @@
 """Fits every rival of the constraint model, and estimates the best one in its own parameters."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 import numpy as np
 
 from core.arrays import Floats
 from core.contours.description.rises import Rises
-from core.contours.description.spread import FEWEST_SPEAKERS, jackknife_variance, t_interval
+from core.contours.description.spread import jackknife_variance, t_interval
+from core.contours.model.bootstrap import jackknife_parts
 from core.contours.model.constraints import predict_by
 from core.contours.model.estimates import ContourSettings, Leader, Optimum, estimates_of
 from core.contours.model.estimation import sample_of, typical_durations
@@ -16,10 +17,8 @@ from core.contours.model.parameter_ranges import ranges_from_data
 from core.contours.model.reduced_models import fit_variant
 from core.contours.model.rivals import Rival
 from core.contours.model.variants import LINEAR, REDUCED, Variant
-from core.progress import Progress, Update
+from core.progress import Progress
 
-_BLOCKS = 20
-"""With one or two speakers, the jackknife leaves out so many sets of tokens in turn."""
 _LENGTHENING = 0.1
 
 type _Estimator = Callable[[Sample], Floats]
@@ -54,7 +53,7 @@ def compare(
     values = estimator(sample)
     ends = np.full((2, len(values)), np.nan)
     if settings.resamples:
-        refits = np.array([estimator(part) for part in _parts(rises, settings, progress)])
+        refits = np.array([estimator(part) for part in jackknife_parts(rises, settings, progress)])
         ends = t_interval(values, jackknife_variance(refits), len(refits) - 1)
     return models, Leader(best, estimates_of(values, ends), np.vstack([typical_ms[0], curve]))
 
@@ -85,14 +84,3 @@ def _constrained(variant: Variant, rises: Rises, optimum: Optimum) -> _Estimator
         return parameters[variant.free]
 
     return estimator
-
-
-def _parts(rises: Rises, settings: ContourSettings, progress: Progress) -> Iterator[Sample]:
-    """The sample less each speaker in turn, or less each set of tokens."""
-    whole = sample_of(rises, pooled=False)
-    units = whole.speaker
-    if len(rises.speakers) < FEWEST_SPEAKERS:
-        units = np.random.default_rng(settings.seed).permutation(len(rises)) % _BLOCKS
-    for unit in range(count := units.max() + 1):
-        progress(Update(unit / count))
-        yield whole.without(units == unit, settings.pooled)

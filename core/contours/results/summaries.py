@@ -6,12 +6,12 @@ from dataclasses import astuple
 import numpy as np
 
 from core.arrays import Floats
-from core.contours.description.spread import FEWEST_SPEAKERS
+from core.contours.description.spread import said_of, whom
 from core.contours.model.estimates import PARAMETERS, ContourFit, Parameter, ParameterEstimate
 from core.contours.results import leader
 from core.contours.results.targets import CLEAR_AIC, Targets, Verdict
 from core.tables.output import Cell, Sheet
-from core.wording import counted, listed, quoted, rounded
+from core.wording import listed, quoted, rounded
 
 _MOST_GROUPS = 3
 
@@ -19,9 +19,7 @@ _MOST_GROUPS = 3
 def headline(fit: ContourFit) -> str:
     """Of the best model. With one or two speakers it says whom it describes."""
     said = leader.sentence(fit.leader, fit.rises) if fit.leader else _aims(fit)
-    if len(fit.rises.speakers) >= FEWEST_SPEAKERS:
-        return said
-    return f"In {_whom(fit)}, {said[0].lower()}{said[1:]}"
+    return said_of(len(fit.rises.speakers), said)
 
 
 def _aims(fit: ContourFit) -> str:
@@ -41,11 +39,6 @@ def _aims(fit: ContourFit) -> str:
             f"truth, the contour would aim to {listed(known)}."
         )
     return f"The contour aims to {listed(known)}."
-
-
-def _whom(fit: ContourFit) -> str:
-    speakers = len(fit.rises.speakers)
-    return "this speaker" if speakers == 1 else f"these {counted(speakers, 'speaker')}"
 
 
 def comparison(fit: ContourFit) -> str:
@@ -135,8 +128,8 @@ def _intervals(fit: ContourFit) -> str:
     source = f"{fit.settings.resamples:,} resamples of {units}"
     if fit.leader:
         source = f"a jackknife over {units} (for the constraint model, from {source})"
-    whom = "" if fit.over_speakers else f", and describe {_whom(fit)} only"
-    return f"95% intervals are from {source}{whom}."
+    scope = "" if fit.over_speakers else f", and describe {whom(len(fit.rises.speakers))} only"
+    return f"95% intervals are from {source}{scope}."
 
 
 def estimate_rows(fit: ContourFit) -> list[tuple[Parameter, ParameterEstimate, str]]:

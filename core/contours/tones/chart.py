@@ -1,7 +1,7 @@
 """Each tone's mean curve with its band, in which every speaker counts alike."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -12,8 +12,9 @@ from core.contours.description.spread import (
     mean_of,
     means_by,
     members,
+    said_of,
     standard_errors,
-    t_quantile,
+    t_quantiles,
 )
 from core.contours.tones.tracks import USUAL_STEPS, Scale, Tracks
 from core.tables.output import Cell, Sheet
@@ -90,7 +91,7 @@ class Chart:
         is_rare = np.bincount(codes) < min(_RARE_TOKENS, _RARE_SHARE * len(codes))
         return [levels[code] for code in np.flatnonzero(is_rare)]
 
-    @property
+    @cached_property
     def drawn(self) -> dict[CurveName, ToneCurve]:
         rare = self.rare_tones
         common = {name: curve for name, curve in self.curves.items() if name.tone not in rare}
@@ -176,9 +177,8 @@ def headline(tracks: Tracks) -> str:
     ]
     if not values:
         return "Chao values need at least two tones, and five tokens of a tone."
-    speakers = len(tracks.speakers.levels)
-    whom = ("In this speaker, the", "In these 2 speakers, the", "The")[min(speakers, 3) - 1]
-    return f"{whom} mean curves suggest the Chao values {listed(values)}."
+    said = f"The mean curves suggest the Chao values {listed(values)}."
+    return said_of(len(tracks.speakers.levels), said)
 
 
 def chao_value(levels: Floats) -> str:
@@ -204,9 +204,7 @@ def _curve(tracks: Tracks, tokens: Indices, scale: Scale) -> ToneCurve:
         freedoms = np.sum(~np.isnan(by_speaker), axis=0) - 1
     else:
         errors, freedoms = errors_over_tokens(who, values)
-    half = errors * [
-        t_quantile(freedom) if freedom > 0 else np.nan for freedom in freedoms.tolist()
-    ]
+    half = errors * t_quantiles(freedoms)
     return ToneCurve(
         tokens,
         len(by_speaker),

@@ -13,7 +13,7 @@ from core.contours.description.spread import (
     mean_of,
     means_by,
     standard_errors,
-    t_quantile,
+    t_quantiles,
 )
 from core.contours.tones.chart import Chart, CurveName, errors_over_tokens
 from core.contours.tones.tracks import Scale
@@ -100,20 +100,16 @@ def difference(chart: Chart, first: CurveName, second: CurveName) -> Difference:
         errors = np.array([own for own, _ in both])
         freedoms = np.array([own for _, own in both])
         speakers = ()
-    critical = _bonferroni(freedoms.min(axis=0))
+    freedoms = freedoms.min(axis=0)
+    # Bonferroni's, since resamples of a few speakers are too much alike.
+    critical = t_quantiles(freedoms, ALPHA / tracks.steps)
     if min(speakers, default=0) >= SPEAKERS_TO_RESAMPLE:
-        is_whole = freedoms.min(axis=0) + 1 >= SPEAKERS_TO_RESAMPLE
+        is_whole = freedoms + 1 >= SPEAKERS_TO_RESAMPLE
         if is_whole.any():
             resampled = _resampled([sample[:, is_whole] for sample in samples], is_whole.mean())
             critical[is_whole] = np.minimum(critical[is_whole], resampled)
     half = critical * np.sqrt(np.sum(errors**2, axis=0))
     return Difference(first, second, chart.scale, np.array([gap, gap - half, gap + half]), speakers)
-
-
-def _bonferroni(freedoms: Floats) -> Floats:
-    """Resamples of a few speakers are too much alike to give the critical value."""
-    alpha = ALPHA / len(freedoms)
-    return np.array([t_quantile(one, alpha) if one > 0 else np.nan for one in freedoms.tolist()])
 
 
 def _resampled(samples: list[Floats], share_of_steps: float) -> float:

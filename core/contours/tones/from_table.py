@@ -21,7 +21,7 @@ from core.contours.tones.tracks import (
 from core.errors import InputError
 from core.tables.codes import speaker_key
 from core.tables.table import Column, Table
-from core.wording import listed, quoted
+from core.wording import quoted
 
 _TIMES = ("time_s", "time_ms", "time", "t", "normtime", "normalised_time", "timepoint", "step")
 _PITCHES = ("f0_hz", "f0", "pitch_hz", "pitch", "hz", "frequency")
@@ -65,9 +65,8 @@ class F0Table:
     def needed(self, role: str) -> Column:
         if column := self.column(role):
             return column
-        headers = listed([quoted(header) for header in self.table.headers], 20)
         raise InputError(
-            f"Say which column of {self.table.name} {NEEDED[role]}. Its columns are {headers}."
+            f"Say which column of {self.table.name} {NEEDED[role]}. {self.table.headers_text()}"
         )
 
     @property

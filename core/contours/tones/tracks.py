@@ -12,7 +12,7 @@ from core.arrays import Floats, Indices
 from core.contours.description.spread import means_by, members
 from core.tables.codes import Key
 from core.tables.output import Cell, Sheet
-from core.tables.table import natural_order
+from core.tables.table import levels_of
 from core.wording import counted
 
 USUAL_STEPS = 10
@@ -132,8 +132,7 @@ class Tracks:
 
 
 def division_of(labels: Sequence[str]) -> Division:
-    places = {label: at for at, label in enumerate(sorted({*labels}, key=natural_order))}
-    return Division(tuple(places), np.array([places[label] for label in labels], dtype=int))
+    return Division(*levels_of(labels))
 
 
 def f0_at(times: Floats, frame_times: Floats, f0_hz: Floats, frame_step: float) -> Floats:
