@@ -56,7 +56,7 @@ def keys(project: Project) -> dict[str, Key]:
             found["recording"] = corpus.recording_key()
         case MeasuredTable() if speakers := project.contours.roles.get("speaker"):
             found["speaker"] = speaker_key(speakers)
-    if project.f0_table and (speakers := project.f0_table.column("speaker")):
+    if project.f0_table and (speakers := project.f0_table.speakers):
         found["speaker in the table of F0"] = speaker_key(speakers)
     return found
 
@@ -100,7 +100,9 @@ def _measured(project: Project, measured: MeasuredTable) -> MeasuredTable:
     speakers = measured.roles.get("speaker")
     kept = measured.columns_in_use(project.contour_settings.by) | measured.picked_columns
     columns = (
-        coded_column(column, speaker_key(column)) if column is speakers else column
+        coded_column(column, speaker_key(column))
+        if speakers and column.name == speakers.name
+        else column
         for column in table.columns
         if column.name in kept
     )
@@ -109,14 +111,14 @@ def _measured(project: Project, measured: MeasuredTable) -> MeasuredTable:
 
 def _f0_table(source: F0Table) -> F0Table:
     """What tells the tokens apart is often a file's name, and so is numbered."""
-    values = [source.column(role) for role in ("tone", "time", "f0", "condition")]
+    roles = source.columns
     columns = []
     for column in source.table.columns:
-        if column is source.column("speaker"):
+        if column.name == roles.speaker:
             columns.append(coded_column(column, speaker_key(column)))
-        elif column in values:
+        elif column.name in (roles.tone, roles.time, roles.f0, roles.condition):
             columns.append(column)
-        elif column in (source.column("token"), source.files):
+        elif column.name == roles.token or column is source.files:
             numbers = {text: str(number) for number, text in enumerate(column.texts, start=1)}
             columns.append(coded_column(column, numbers))
     return replace(source, table=nameless(source.table, columns))

@@ -1,6 +1,6 @@
 """Rises from the user's own table, under whatever headers it has."""
 
-from dataclasses import dataclass, fields
+from dataclasses import astuple, dataclass, fields
 from functools import lru_cache
 
 import numpy as np
@@ -71,7 +71,7 @@ def role_columns(table: Table, chosen: RiseColumns = BY_HEADERS) -> dict[str, Co
     found = {"status": table.find("status")}
     for role in ROLES:
         if (name := getattr(chosen, role)) is not None:
-            found[role] = table.column(name) if name else None
+            found[role] = table.find(name) if name else None
         else:
             found[role] = (
                 speaker_column(table) if role == "speaker" else table.find(*_HEADERS[role])
@@ -91,6 +91,8 @@ def rises_of_table(
     in_semitones: bool = False,
 ) -> Rises:
     """With `in_semitones`, M comes from F0 at L and H, or else is taken to be in semitones."""
+    for name in filter(None, astuple(chosen)):
+        table.column(name)  # which refuses one that is missing, or that occurs twice
     roles = role_columns(table, chosen)
     timed = ["syllable", "L", "H"] if anchor_to_syllable else list(_TIME_ALIASES)
     heights = ["L_f0", "H_f0"] if {"L_f0", "H_f0"} <= roles.keys() else []

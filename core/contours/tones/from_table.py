@@ -70,6 +70,11 @@ class F0Table:
         )
 
     @property
+    def speakers(self) -> Column | None:
+        """Unlike `column`, it does not refuse a header that occurs twice."""
+        return self.table.find(self.columns.speaker) if self.columns.speaker else None
+
+    @property
     def files(self) -> Column | None:
         """Tokens are often numbered within a file."""
         return self.table.find("file", "filename")
